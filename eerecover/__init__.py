@@ -1,0 +1,26 @@
+"""Recover empty elements and dropped pronouns in Chinese parse trees. The names in ``__all__`` are the public API."""
+
+from eerecover._version import __version__
+from eerecover.analysis import Analysis, Antecedent, Clause, Comma, Empty, Predicate, Span
+from eerecover.errors import EERecoverError, EERecoverWarning, InputError, ModelError
+from eerecover.recoverer import Recoverer, analyze, load, recover, recover_document
+
+__all__ = [
+    "Analysis",
+    "Antecedent",
+    "Clause",
+    "Comma",
+    "EERecoverError",
+    "EERecoverWarning",
+    "Empty",
+    "InputError",
+    "ModelError",
+    "Predicate",
+    "Recoverer",
+    "Span",
+    "__version__",
+    "analyze",
+    "load",
+    "recover",
+    "recover_document",
+]

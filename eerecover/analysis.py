@@ -1,0 +1,140 @@
+"""What recovery found in a tree, as plain records. Positions count overt words from 0, and an end is exclusive."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from eerecover.clauses import hierarchy as clauses
+from eerecover.pipeline import Result
+from eerecover.syntax.sentence import Sentence
+from eerecover.trees.inventory import list_empties
+
+TreeT = TypeVar("TreeT")
+
+
+@dataclass(frozen=True)
+class Span:
+    """Some words of the sentence."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Antecedent:
+    """What an empty element is co-indexed with. One with no words, such as an operator, is empty at its gap."""
+
+    sentence: int
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Empty:
+    """An empty element. ``score`` is the probability of this type at this place; 1 if it was in the input."""
+
+    gap: int
+    type: str
+    label: str
+    score: float
+    pronoun: str | None
+    antecedent: Antecedent | None
+
+
+@dataclass(frozen=True)
+class Comma:
+    """A comma, and the probability that it ends a sentence."""
+
+    position: int
+    ends_sentence: bool
+    score: float
+
+
+@dataclass(frozen=True)
+class Predicate:
+    """A verb and its overt arguments."""
+
+    verb: Span
+    arguments: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A clause. Terminal clauses have level 0; ``subclauses`` are positions in the list of clauses."""
+
+    start: int
+    end: int
+    text: str
+    level: int
+    predicates: tuple[Predicate, ...]
+    subclauses: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Analysis(Generic[TreeT]):
+    """The recovered tree, in the class that was given, and the decisions behind it. Clauses are innermost first."""
+
+    tree: TreeT
+    words: tuple[str, ...]
+    commas: tuple[Comma, ...]
+    clauses: tuple[Clause, ...]
+    empties: tuple[Empty, ...]
+
+
+def words_of(result: Result) -> tuple[str, ...]:
+    return tuple(result.sentence.text) if result.sentence else ()
+
+
+def empties_of(result: Result) -> tuple[Empty, ...]:
+    words = words_of(result)
+    return tuple(
+        Empty(
+            found.gap,
+            found.leaf.type,
+            str(found.wrapper._replace(coindex=None)),
+            round(result.scores.get(id(found.node), 1.0), 4),
+            found.leaf.pronoun,
+            found.antecedent and Antecedent(result.number, *found.antecedent, "".join(words[slice(*found.antecedent)])),
+        )
+        for found in list_empties(result.tree)
+    )
+
+
+def commas_of(result: Result) -> tuple[Comma, ...]:
+    scores = result.hierarchy.commas if result.hierarchy else {}
+    return tuple(Comma(position, score > 0.5, round(score, 4)) for position, score in scores.items())
+
+
+def clauses_of(result: Result) -> tuple[Clause, ...]:
+    if result.sentence is None or result.hierarchy is None:
+        return ()
+    sentence = result.sentence
+    shown = sorted(filter(_adds_something, result.hierarchy.clauses), key=lambda clause: (clause.level, clause.start))
+    positions = {clause: position for position, clause in enumerate(shown)}
+    return tuple(
+        Clause(
+            clause.start,
+            clause.end,
+            "".join(sentence.text[clause.start : clause.end]),
+            clause.level,
+            tuple(
+                Predicate(_span(sentence, verb), tuple(_span(sentence, node) for node in arguments))
+                for verb, arguments in clause.arguments.items()
+            ),
+            tuple(positions[subclause] for subclause in clause.subclauses),
+        )
+        for clause in shown
+    )
+
+
+def _adds_something(clause: clauses.Clause) -> bool:
+    """False for the top of a sentence that is one clause."""
+    return bool(clause.arguments) or [(inner.start, inner.end) for inner in clause.subclauses] != [
+        (clause.start, clause.end)
+    ]
+
+
+def _span(sentence: Sentence, node: int) -> Span:
+    start, end = sentence.start[node], sentence.end[node]
+    return Span(start, end, "".join(sentence.text[start:end]))

@@ -1,0 +1,74 @@
+"""Between a tree's own empty elements and ``Element``s: reading those it came with, and building the output."""
+
+from bisect import bisect_right
+
+from eerecover.kinds import Element
+from eerecover.syntax.grammar import ROLES
+from eerecover.syntax.sentence import Sentence
+from eerecover.tagging.candidates import Candidate, attach, role_of
+from eerecover.trees.empties import Placement, free_indices, insert
+from eerecover.trees.labels import DROPPED_PRONOUN, OPERATOR, Leaf, parse_label, parse_leaf, with_coindex
+from eerecover.trees.node import EMPTY_TAG, Node, is_empty, map_nodes, walk
+
+
+def existing_element(sentence: Sentence, placement: Placement) -> Element:
+    """A wordless subtree of the input. It counts as an untyped ``*pro*`` if it holds one."""
+    (number, position, _), subtree = placement
+    parent = bisect_right(sentence.number, number) - 1
+    children = sentence.children[parent]
+    if number != sentence.number[parent] and position:  # after the only child of a merged layer
+        position = len(children)
+    gap = sentence.start[children[position]] if position < len(children) else sentence.end[parent]
+    leaves = [parse_leaf(node.word or "") for node in walk(subtree) if is_empty(node)] or [Leaf("")]
+    leaf = next((leaf for leaf in leaves if leaf.type == DROPPED_PRONOUN and leaf.pronoun is None), leaves[0])
+    under_clause = sentence.label[parent] in sentence.groups.clause
+    role = "operator" if leaf.type == OPERATOR else role_of(parse_label(subtree.label), sentence.grammar, under_clause)
+    return Element(Candidate(role, parent, position, gap), subtree.label, leaf.type, 1.0, pronoun=leaf.pronoun)
+
+
+def with_pronoun(subtree: Node, pronoun: str) -> Node:
+    """Type each untyped ``*pro*`` of a wordless subtree."""
+
+    def change(node: Node) -> Node:
+        if is_empty(node) and (leaf := parse_leaf(node.word or "")).type == DROPPED_PRONOUN and leaf.pronoun is None:
+            return node._replace(word=str(leaf._replace(pronoun=pronoun)))
+        return node
+
+    return map_nodes(subtree, change)
+
+
+def assemble(
+    bare: Node, sentence: Sentence, existing: dict[Element, Placement], new: list[Element]
+) -> tuple[Node, dict[int, float]]:
+    """The tree with all its empty elements and their indices, and the score of each new leaf by its ``id``."""
+    new = sorted(new, key=lambda element: (element.candidate.gap, ROLES.index(element.candidate.role)))
+    labels = {element: element.label for element in [*existing, *new]}
+    coindices: dict[int, int] = {}
+    free = free_indices(sentence.indices, [subtree for _, subtree in existing.values()])
+    leaves: dict[Element, Leaf] = {}
+    for element in new:
+        target, coindex = element.antecedent, None
+        if isinstance(target, int):
+            number = sentence.doubled.get(target, sentence.number[target])
+            coindex = coindices.get(number, sentence.coindex.get(target))
+        elif target in labels and not labels[target].startswith(EMPTY_TAG):  # a bare leaf has no label to index
+            coindex = parse_label(labels[target]).coindex
+        else:
+            target = None
+        if target is not None and coindex is None:
+            coindex = next(free)
+            if isinstance(target, int):
+                coindices[number] = coindex
+            else:
+                labels[target] = with_coindex(labels[target], coindex)
+        leaves[element] = Leaf(element.type, coindex, element.pronoun)
+    placements = []
+    scores = {}
+    for element, (site, subtree) in existing.items():
+        subtree = with_pronoun(subtree, element.pronoun) if element.pronoun else subtree
+        placements.append(Placement(site, subtree._replace(label=labels[element])))
+    for element in new:
+        leaf = Node(EMPTY_TAG, (), str(leaves[element]))
+        scores[id(leaf)] = element.score
+        placements.append(Placement(attach(sentence, element.candidate), Node(labels[element], (leaf,))))
+    return insert(bare, placements, coindices), scores

@@ -1,0 +1,1 @@
+"""Clause determination (Kong & Zhou 5.1, 5.2)."""

@@ -1,0 +1,37 @@
+"""Options that several commands share."""
+
+import argparse
+import io
+
+
+def _encoding(name: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding=name)
+    except (LookupError, ValueError) as error:
+        raise argparse.ArgumentTypeError(f"{name!r} is no text encoding; try utf-8, gb18030, big5 or utf-16") from error
+    return name
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", type=_encoding, help="of the input (default: UTF-8, UTF-16 or GB18030, as found)")
+    parser.add_argument("-q", "--quiet", action="store_true", help="no progress bar, warnings or summary")
+
+
+def add_trees_in_and_out(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs", nargs="+", metavar="IN", help="a file of bracketed trees, a folder, or - for standard input"
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="OUT", help="a file, or a folder to mirror IN (default: standard output)"
+    )
+    add_reading(parser)
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model", default="default", metavar="NAME|PATH", help="'default', or a file from eerecover train"
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON for scripts")

@@ -1,0 +1,9 @@
+"""x"""
+
+
+def configure(p):
+    pass
+
+
+def run(o):
+    pass

@@ -1,0 +1,74 @@
+"""``eerecover``: argument parsing, and errors as messages."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from eerecover._version import __version__
+from eerecover.cli import clauses, experiment, recover, score, strip, train
+from eerecover.errors import EERecoverError
+
+_COMMANDS = {
+    "recover": recover,
+    "strip": strip,
+    "clauses": clauses,
+    "score": score,
+    "train": train,
+    "experiment": experiment,
+}
+
+
+def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    parser = argparse.ArgumentParser(
+        prog="eerecover",
+        description="Recover empty elements and dropped pronouns in Chinese parse trees.",
+        epilog="'eerecover trees.mrg -o out.mrg' is short for 'eerecover recover ...'. Each command has its own --help.",
+    )
+    parser.add_argument("--version", action="version", version=f"eerecover {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    parsers = {}
+    for name, module in _COMMANDS.items():
+        # No abbreviations: one that works today would break when a later release adds a similar option.
+        parsers[name] = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
+        module.configure(parsers[name])
+        parsers[name].set_defaults(run=module.run)
+    return parser, parsers
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. Exit status: 0 done, 1 bad input, 2 bad usage."""
+    for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    parser, parsers = _parser()
+    if not words or words[0] in ("-h", "--help", "--version"):
+        parser.parse_args(words)
+    name = words.pop(0) if words[0] in _COMMANDS else "recover"
+    options = parsers[name].parse_intermixed_args(words)
+    # As an exception, a request to stop removes the half-written temporary file.
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except EERecoverError as error:
+        print(f"eerecover: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        # Python flushes standard output again on exit, which would fail the same way.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 0
+        print(
+            f"eerecover: {error.filename or 'output'}: {error.strerror or error}; check the disk and the path",
+            file=sys.stderr,
+        )
+        return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+    return 0

@@ -1,0 +1,83 @@
+"""Recover empty elements and type each *pro*."""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from eerecover.analysis import words_of
+from eerecover.cli.arguments import add_model, add_trees_in_and_out
+from eerecover.cli.console import Console, counted
+from eerecover.cli.rewriting import rewrite
+from eerecover.errors import InputError
+from eerecover.formats import FORMATS, format_result
+from eerecover.language import FOREIGN_ADVICE, is_foreign
+from eerecover.model import load_model
+from eerecover.options import Options, parse_types
+from eerecover.pipeline import Pipeline
+from eerecover.pronouns.styles import PRONOUN_STYLES
+from eerecover.trees.files import TreeFile
+from eerecover.trees.node import Node
+from eerecover.trees.reader import Record
+
+_FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".txt": "text", ".text": "text"}
+# Writing brackets under these names now would change meaning once their formats exist.
+_RESERVED_SUFFIXES = (".conllu", ".html")
+
+
+def _types(names: str) -> frozenset[str]:
+    try:
+        return parse_types(names)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def _probability(text: str) -> float:
+    try:
+        return Options(min_score=float(text)).min_score
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is no probability; give a number from 0 to 1, such as 0.8"
+        ) from error
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_trees_in_and_out(parser)
+    parser.add_argument("--format", choices=FORMATS, help="default: by OUT's extension (.jsonl, .txt), else mrg")
+    parser.add_argument(
+        "--pronoun-style", choices=PRONOUN_STYLES, default="tag", help="*pro*:我 (default), (PN 我) or *pro*"
+    )
+    add_model(parser)
+    parser.add_argument("--types", type=_types, help="insert only these, such as pro,PRO (also T, OP, RNR, star)")
+    parser.add_argument(
+        "--min-score", type=_probability, default=0.0, metavar="P", help="leave out elements less probable than P"
+    )
+    parser.add_argument("--redo", action="store_true", help="remove the input's empty elements first")
+
+
+def run(options: argparse.Namespace) -> None:
+    console = Console(options.quiet)
+    suffix = Path(options.output or "").suffix.lower()
+    if options.format is None and suffix in _RESERVED_SUFFIXES:
+        raise InputError(f"{options.output}: there is no {suffix[1:]} output; choose --format {' or '.join(FORMATS)}")
+    form = options.format or _FORMAT_OF_SUFFIX.get(suffix, "mrg")
+    model = load_model(options.model)
+    chosen = Options(options.pronoun_style, options.types, options.min_score, options.redo)
+    pipeline = Pipeline(model, chosen)
+    added: Counter[str] = Counter()
+    foreign: Counter[str] = Counter()  # by file: foreign trees less the others
+
+    def render(file: TreeFile, record: Record, tree: Node) -> str:
+        nonlocal pipeline
+        if record.starts_document:
+            pipeline = Pipeline(model, chosen)
+        result = pipeline.recover(tree)
+        for element in result.added:
+            added[element.type] += 1
+        foreign[file.name] += 1 if is_foreign(words_of(result), model.grammar) else -1
+        return format_result(form, result, record, options.pronoun_style, model.grammar)
+
+    summary = rewrite(options, console, render, FORMATS[form])
+    for name in +foreign:
+        console.warn(f"{name}: {FOREIGN_ADVICE}")
+    by_type = ", ".join(f"{number:,} {kind}" for kind, number in added.most_common())
+    console.say(f"{summary}: added {counted(added.total(), 'empty element')}" + (f" ({by_type})" if added else ""))

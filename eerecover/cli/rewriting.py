@@ -1,0 +1,98 @@
+"""The loop of every command that reads trees and writes something for each."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO
+
+import safer
+
+from eerecover.cli.console import Console, counted
+from eerecover.errors import InputError, NoTreesError
+from eerecover.trees.files import TreeFile, find_files
+from eerecover.trees.node import Node, walk
+from eerecover.trees.reader import Record
+
+Render = Callable[[TreeFile, Record, Node], str]
+
+
+def rewrite(options: argparse.Namespace, console: Console, render: Render, suffix: str | None = None) -> str:
+    """Write ``render`` of each tree, and return a summary of what was read.
+
+    Without ``suffix`` the output is trees, and the text between them is kept. With it, files in an output folder
+    take that extension. No output file is replaced until it is whole.
+    """
+    files = find_files(options.inputs, options.encoding)
+    trees = 0
+    read = []
+    for target, group in _targets(files, options.output, suffix).items():
+        with ExitStack() as stack:
+            stream = None
+            for file in group:
+                try:
+                    for record in console.progress(file.records(), file.name):
+                        stream = stream or stack.enter_context(_output(target))
+                        stream.write(_text(file, record, render, suffix is None, console))
+                        trees += record.tree is not None
+                    read.append(file)
+                except NoTreesError:
+                    if not file.in_folder or (file is files[-1] and not read):
+                        raise
+                    console.warn(f"{file.name}: no trees in this file, so it is left out")
+    encodings = ", ".join(sorted({file.encoding or "utf-8" for file in read}))
+    return f"{counted(trees, 'tree')} in {counted(len(read), 'file')} ({encodings})"
+
+
+def _text(file: TreeFile, record: Record, render: Render, keep_markup: bool, console: Console) -> str:
+    markup = record.markup if keep_markup else ""
+    if record.tree is None:
+        unfinished = keep_markup and not markup.endswith("\n") and not record.starts_document
+        return markup + "\n" * unfinished
+    if all(node.word is None for node in walk(record.tree)):
+        console.warn(f"{file.name}:{record.line}: an empty tree, as from a failed parse, is passed through")
+    return markup + render(file, record, record.tree)
+
+
+def _targets(files: list[TreeFile], output: str | None, suffix: str | None) -> dict[Path | None, list[TreeFile]]:
+    """The files that go to each output. None is standard output."""
+    if output is None or output == "-":
+        return {None: files}
+    path = Path(output)
+    if not (
+        path.is_dir()
+        or output.endswith(("/", os.sep))
+        or (files[0].in_folder and not path.suffix and not path.exists())
+    ):
+        if not path.parent.is_dir():
+            raise InputError(f"{path}: there is no folder {path.parent} to write it in; create that first")
+        return {path: files}
+    targets: dict[Path | None, list[TreeFile]] = {}
+    for file in files:
+        target = path / (file.relative.with_suffix(suffix) if suffix else file.relative)
+        if target in targets:
+            raise InputError(f"{target}: both {targets[target][0].name} and {file.name} would go here; run them apart")
+        targets[target] = [file]
+    return targets
+
+
+@contextmanager
+def _output(path: Path | None) -> Iterator[IO[str]]:
+    if path is None:
+        yield sys.stdout
+        return
+    try:
+        # A device or a pipe must be written to, not replaced.
+        replaceable = path.is_file() or not path.exists()
+        with safer.open(
+            path, "w", encoding="utf-8", newline="\n", temp_file=True, make_parents=True, enabled=replaceable
+        ) as stream:
+            yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(
+            f"{path}: cannot write it ({error.strerror or error}); check the disk and the folder's rights"
+        ) from error

@@ -1,0 +1,170 @@
+"""Antecedents of empty elements, by the guidelines' rules, and checks on the chains that they form."""
+
+from collections.abc import Iterable
+
+from eerecover.kinds import Element
+from eerecover.syntax.constructions import find_frame, find_setting, fronted_topic, last_complement, overt_subject
+from eerecover.syntax.sentence import Sentence
+from eerecover.tagging.candidates import shared_measure
+from eerecover.trees.labels import CONTROLLED, MOVED, OPERATOR, SHARED, TRACE, parse_label
+
+Antecedent = Element | int | None
+
+
+class Linker:
+    """Takes for each slot the likeliest element that has the antecedent it needs.
+
+    ``known`` are the elements that the tree came with, and the operators with their traces.
+    """
+
+    def __init__(self, sentence: Sentence, known: Iterable[Element]) -> None:
+        self._sentence = sentence
+        self._empty: dict[tuple[str, int], Element] = {}
+        for element in known:
+            self._empty[element.candidate.role, element.candidate.parent] = element
+
+    def link(self, slots: Iterable[list[Element]]) -> list[Element]:
+        """Choose among each slot's elements, and give those chosen their antecedents."""
+        chosen = []
+        # Subjects come first, since an object's antecedent depends on whether its subject is empty.
+        for options in sorted(filter(None, slots), key=lambda options: options[0].candidate.role != "subject"):
+            possible = [option for option in options if self._is_licensed(option)]
+            if not possible:
+                continue
+            element, total = possible[0], sum(option.score for option in possible)
+            if element.candidate.role == "subject":  # a clause needs its subject, whichever types are ruled out
+                element.score *= sum(option.score for option in options) / (total or 1.0)
+            elif total <= 0.5:
+                continue
+            self._empty[element.candidate.role, element.candidate.parent] = element
+            chosen.append(element)
+        for element in chosen:
+            element.antecedent = self._antecedent(element)
+            if element.type in (TRACE, SHARED) and isinstance(element.antecedent, int):
+                element.label = self._matching_label(element.label, element.antecedent)
+        return chosen
+
+    def _is_licensed(self, element: Element) -> bool:
+        if element.type == MOVED and element.candidate.role == "object":
+            if find_frame(self._sentence, element.candidate.parent).marker in ("passive", "agent"):
+                return True  # in a fragment, with no subject to link to
+        elif element.type not in (TRACE, SHARED, MOVED):
+            return element.type != OPERATOR
+        return self._antecedent(element) is not None
+
+    def _antecedent(self, element: Element) -> Antecedent:
+        sentence, (role, parent, _, _, _) = self._sentence, element.candidate
+        if role == "subject":
+            if element.type in (CONTROLLED, MOVED) and sentence.label[parent] in sentence.groups.clause:
+                return self._controller(parent, element.type == MOVED)
+        elif role == "measure":
+            return shared_measure(sentence, parent) if element.type == SHARED else None
+        elif role == "object":
+            if element.type == SHARED:
+                return self._shared_complement(parent)
+            if element.type == MOVED:
+                return self._moved_object(parent)
+            if element.type == TRACE and element.candidate.binder is None:
+                return self._fronted_object(parent)
+        return None
+
+    def _subject(self, clause: int | None) -> Antecedent:
+        if clause is None:
+            return None
+        return self._empty.get(("subject", clause)) or overt_subject(self._sentence, clause)
+
+    def _controller(self, clause: int, raising: bool) -> Antecedent:
+        """The object of the governing verb if it has one, or else its subject."""
+        sentence = self._sentence
+        kind, top, governor = find_setting(sentence, clause)
+        if governor is None or not kind.startswith("VP:") or sentence.tags[governor] in sentence.groups.objectless:
+            return None
+        phrase = sentence.parent[top]
+        if not raising and sentence.words[governor] not in sentence.grammar.promise_verbs:
+            objects = [
+                node for node in sentence.before(top) if sentence.start[node] > governor and sentence.is_entity(node)
+            ]
+            if objects and "existence" not in sentence.grammar.classes.get(sentence.words[governor], ()):
+                return objects[-1]
+            if ("object", phrase) in self._empty:
+                return self._empty["object", phrase]
+        return self._subject(find_frame(sentence, phrase).clause)
+
+    def _moved_object(self, phrase: int) -> Antecedent:
+        """The subject under 被, 由 or 把, perhaps one clause up; in a purpose VP, the first verb's object."""
+        sentence = self._sentence
+        for _ in range(2):
+            frame = find_frame(sentence, phrase)
+            setting = None if frame.clause is None else find_setting(sentence, frame.clause)
+            if frame.marker in ("passive", "agent") or (setting and setting.kind == "disposal"):
+                return self._subject(frame.clause)
+            if frame.previous is not None and (shared := last_complement(sentence, frame.previous)) is not None:
+                return shared
+            if setting is None or not setting.kind.startswith(("VP:", "passive")):
+                break
+            phrase = sentence.parent[setting.top]
+            if setting.kind == "passive":
+                return self._subject(find_frame(sentence, phrase).clause)
+        return None
+
+    def _fronted_object(self, phrase: int) -> Antecedent:
+        """A focus, a topic or a quotation, of this clause or of one that governs it."""
+        sentence = self._sentence
+        for _ in range(3):
+            frame = find_frame(sentence, phrase)
+            if frame.fronted is not None or frame.clause is None:
+                return frame.fronted
+            topic = fronted_topic(sentence, frame.clause, ("subject", frame.clause) in self._empty)
+            if topic is not None:
+                return topic
+            kind, top, _ = find_setting(sentence, frame.clause)
+            if kind in sentence.groups.parenthetical:
+                return self._split_quotation(top)
+            if not kind.startswith("VP:"):
+                break
+            phrase = sentence.parent[top]
+        return None
+
+    def _split_quotation(self, node: int) -> int | None:
+        """The clause that a parenthetical saying clause interrupts."""
+        sentence = self._sentence
+        while node != sentence.root:
+            node = sentence.parent[node]
+            if sentence.label[node] in sentence.groups.clause:
+                return node
+        return None
+
+    def _shared_complement(self, phrase: int) -> int | None:
+        following = find_frame(self._sentence, phrase).following
+        for _ in range(8):
+            if following is None:
+                break
+            if (shared := last_complement(self._sentence, following)) is not None:
+                return shared
+            following = find_frame(self._sentence, following).following
+        return None
+
+    def _matching_label(self, label: str, antecedent: int) -> str:
+        """A trace has its antecedent's category; that of a quotation is a clause."""
+        groups, category = self._sentence.groups, self._sentence.label[antecedent]
+        if category in groups.complementiser_phrase:
+            category = min(groups.clause)
+        return str(parse_label(label)._replace(category=category))
+
+
+def chains(elements: list[Element]) -> list[list[Element]]:
+    """Group the elements that are linked to each other, first cutting any link that closes a circle."""
+    if not any(isinstance(element.antecedent, Element) for element in elements):
+        return [[element] for element in elements]
+    import networkx
+
+    graph: networkx.DiGraph[Element] = networkx.DiGraph()
+    graph.add_nodes_from(elements)
+    for element in elements:
+        target = element.antecedent
+        if isinstance(target, Element) and target in graph:
+            if target.antecedent is not None and networkx.has_path(graph, target, element):
+                element.antecedent = None
+            else:
+                graph.add_edge(element, target)
+    return [list(chain) for chain in networkx.weakly_connected_components(graph)]

@@ -1,0 +1,1 @@
+"""Trained parts in numpy, and the file that holds them."""

@@ -1,0 +1,52 @@
+"""Logistic regression over string features, scored without scikit-learn."""
+
+import math
+from collections.abc import Sequence
+from itertools import repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float32]
+
+
+def softmax(scores: Array) -> Array:
+    """Probabilities along the last axis."""
+    exponents = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    probabilities: Array = exponents / exponents.sum(axis=-1, keepdims=True)
+    return probabilities
+
+
+class LinearModel:
+    """A weight for each feature and label. Features that training never saw count for nothing."""
+
+    def __init__(self, labels: Sequence[str], features: Sequence[str], weights: Array, bias: Array) -> None:
+        if weights.shape != (len(features), len(labels)) or bias.shape != (len(labels),) or not labels:
+            raise ValueError("a classifier's weights do not fit its features and labels")
+        self.labels = list(labels)
+        self.features = features
+        self.weights = weights
+        self.bias = bias
+        self._rows = {feature: row for row, feature in enumerate(features)}
+
+    def distribution(self, features: list[str]) -> dict[str, float]:
+        """The probability of each label."""
+        rows = [row for row in map(self._rows.get, features) if row is not None]
+        scores = (self.weights.take(rows, axis=0).sum(axis=0) + self.bias).tolist()
+        highest = max(scores)
+        exponents = [math.exp(score - highest) for score in scores]
+        total = sum(exponents)
+        return {label: exponent / total for label, exponent in zip(self.labels, exponents, strict=True)}
+
+
+class BinaryModel:
+    """The two-label case, where a dictionary is faster than an array."""
+
+    def __init__(self, features: Sequence[str], weights: Array, bias: float) -> None:
+        self.weights: dict[str, float] = dict(zip(features, weights.tolist(), strict=True))
+        self.bias = bias
+
+    def probability(self, features: list[str]) -> float:
+        """The probability of yes."""
+        score = sum(map(self.weights.get, features, repeat(0.0)), self.bias)
+        return 0.5 + 0.5 * math.tanh(score / 2)

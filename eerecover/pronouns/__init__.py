@@ -1,0 +1,1 @@
+"""Dropped pronoun generation (Zhang et al. 3.2)."""

@@ -1,0 +1,12 @@
+"""Where the data that ships with the package lies."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+DEFAULT_MODEL = _PACKAGE / "models" / "default.npz"
+
+
+def data_dir(name: str) -> Path:
+    """``grammars`` or ``treebank``: inside an installed package, beside it in a checkout."""
+    inside = _PACKAGE / name
+    return inside if inside.is_dir() else _PACKAGE.parent / name

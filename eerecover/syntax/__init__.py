@@ -1,0 +1,1 @@
+"""What the grammar and the lexicon say about one tree."""

@@ -1,0 +1,178 @@
+"""The construction that a verb or a clause stands in."""
+
+from typing import NamedTuple
+
+from eerecover.syntax.sentence import ROOT, Sentence
+
+_MAX_CLIMB = 12
+
+
+class Frame(NamedTuple):
+    """What lies between a verb phrase and its clause. Nodes are None where there is no such thing."""
+
+    clause: int | None
+    marker: str  # "passive", "agent", "disposal", "gap" (所) or ""
+    fronted: int | None  # a nominal inside the VP, before the verb
+    previous: int | None  # the conjuncts on each side
+    following: int | None
+
+
+class Setting(NamedTuple):
+    """Where a clause stands, seen from the top of its coordination."""
+
+    kind: str
+    top: int
+    governor: int | None  # the word that takes the clause, or that the clause modifies
+
+
+def find_frame(sentence: Sentence, phrase: int) -> Frame:
+    """Climb from a verb phrase through the VPs above it."""
+    label, groups, grammar = sentence.label, sentence.groups, sentence.grammar
+    marker, fronted, previous, following = "", None, None, None
+    node = phrase
+    while label[sentence.parent[node]] in groups.verb_phrase:
+        for sister in reversed(sentence.before(node)):
+            category = label[sister]
+            if category in groups.verb_phrase:
+                previous = sister if previous is None else previous
+                break
+            if category in groups.passive:
+                marker = marker or "passive"
+            elif category in groups.disposal:
+                marker = marker or "disposal"
+            elif category in groups.prepositional_phrase:
+                if sentence.head_word(sister) in grammar.agent_prepositions:
+                    marker = marker or "agent"
+            elif sentence.is_entity(sister):
+                fronted = sister if fronted is None else fronted
+            elif sentence.head_word(sister) in grammar.object_gap_particles:
+                marker = marker or "gap"
+        if following is None:
+            following = next(
+                (sister for sister in sentence.after(node, 3) if label[sister] in groups.verb_phrase), None
+            )
+        node = sentence.parent[node]
+    clause = sentence.parent[node]
+    return Frame(clause if label[clause] in groups.clause else None, marker, fronted, previous, following)
+
+
+def find_setting(sentence: Sentence, clause: int) -> Setting:
+    """Name the construction around a clause, as in ``VP:VV+object`` for the clause after a verb and its object."""
+    label, groups = sentence.label, sentence.groups
+    node = clause
+    for _ in range(_MAX_CLIMB):
+        parent = sentence.parent[node]
+        category = label[parent]
+        if category in groups.complementiser_phrase:
+            if setting := _under_complementiser(sentence, node, parent):
+                return setting
+        elif category in groups.verb_phrase:
+            return _under_verb_phrase(sentence, node)
+        elif category not in groups.clause:
+            governor = None if category == ROOT or sentence.head_child[parent] == node else sentence.head[parent]
+            return Setting(category, node, governor)
+        elif label[sentence.head_child[parent]] in groups.verb_phrase:
+            following = sentence.after(node, 2)
+            rest = following[1:] if following and label[following[0]] in groups.punctuation else following
+            kind = "subject" if rest and label[rest[0]] in groups.verb_phrase else "adverbial"
+            return Setting(kind if rest is following else f"{kind},", node, sentence.head[parent])
+        node = parent
+    return Setting("deep", node, None)
+
+
+def _under_complementiser(sentence: Sentence, node: int, phrase: int) -> Setting | None:
+    """None for a CP that only adds a final particle, which leaves its clause's setting as it is."""
+    label, groups = sentence.label, sentence.groups
+    first, last = sentence.children[phrase][0], sentence.children[phrase][-1]
+    above = sentence.parent[phrase]
+    if label[last] in groups.relativiser or label[above] in groups.noun_phrase:
+        noun = modified_noun(sentence, phrase)
+        return Setting("relative" if label[last] in groups.relativiser else "bare relative", node, noun)
+    if any(label[sister] in groups.passive for sister in sentence.before(phrase, 2)):
+        return Setting("long passive", node, None)
+    if first != node and sentence.head_tag(first) in groups.subordinator:
+        return Setting("subordinate", node, sentence.head[first])
+    return None
+
+
+def _under_verb_phrase(sentence: Sentence, node: int) -> Setting:
+    label, groups = sentence.label, sentence.groups
+    between = ""
+    for sister in reversed(sentence.before(node)):
+        category = label[sister]
+        if category in groups.passive:
+            return Setting("passive", node, sentence.head[sister])
+        if category in groups.disposal:
+            return Setting("disposal", node, sentence.head[sister])
+        if category in groups.verb:
+            return Setting(f"VP:{category}{between}", node, sentence.head[sister])
+        if category in groups.nominal:
+            between = "+object"
+        elif category in groups.resultative:
+            between = "+result"
+        elif category in groups.punctuation:
+            between = between or "+mark"
+    return Setting("VP:adjunct", node, None)
+
+
+def modified_noun(sentence: Sentence, modifier: int) -> int | None:
+    """The head word of the noun phrase that a clause modifies; None for a headless relative."""
+    groups = sentence.groups
+    while sentence.label[sentence.parent[modifier]] in groups.complementiser_phrase:
+        modifier = sentence.parent[modifier]
+    phrase = sentence.parent[modifier]
+    if sentence.label[phrase] not in groups.noun_phrase or sentence.head[phrase] < sentence.end[modifier]:
+        return None
+    return sentence.head[phrase]
+
+
+def overt_subject(sentence: Sentence, clause: int) -> int | None:
+    """The child of a clause that its function tag, or else its place before the VP, shows to be the subject."""
+    label, groups = sentence.label, sentence.groups
+    predicate = sentence.head_child[clause]
+    if label[predicate] not in groups.verb_phrase:
+        return None
+    sisters = sentence.before(predicate, 12)[::-1]
+    for sister in sisters:
+        if sentence.has_function(sister, sentence.grammar.functions.subject):
+            return sister
+    for sister in sisters:
+        if sentence.is_entity(sister):
+            return sister
+    # A clause, a place or a date is the subject only when nothing parts it from the VP.
+    if sisters and label[sisters[0]] in groups.argument and label[sisters[0]] not in groups.prepositional_phrase:
+        return sisters[0]
+    return None
+
+
+def fronted_topic(sentence: Sentence, clause: int, subject_is_empty: bool = False) -> int | None:
+    """A nominal or a quotation before the subject of the clause, or of the coordination that it is in."""
+    label, groups = sentence.label, sentence.groups
+    subject = None if subject_is_empty else overt_subject(sentence, clause)
+    sisters = sentence.before(sentence.head_child[clause] if subject is None else subject)
+    above = sentence.parent[clause]
+    if label[above] in groups.clause and label[sentence.head_child[above]] not in groups.verb_phrase:
+        sisters = [
+            node for node in sentence.children[above][:3] if node < clause and sentence.is_entity(node)
+        ] + sisters
+    for sister in sisters:
+        if sentence.has_function(sister, sentence.grammar.functions.topic):
+            return sister
+    for sister in reversed(sisters):
+        if sentence.is_entity(sister):
+            return sister
+    quotations = groups.clause | groups.complementiser_phrase
+    return next((sister for sister in reversed(sisters) if label[sister] in quotations), None)
+
+
+def last_complement(sentence: Sentence, phrase: int) -> int | None:
+    """The object or clause that ends a verb phrase, down its right edge."""
+    label, groups = sentence.label, sentence.groups
+    while label[sentence.children[phrase][-1]] in groups.verb_phrase:
+        phrase = sentence.children[phrase][-1]
+    verb = sentence.head_child[phrase]
+    if label[verb] not in groups.verb:
+        return None
+    return next(
+        (node for node in sentence.after(verb) if label[node] in groups.nominal or label[node] in groups.clause), None
+    )

@@ -1,0 +1,167 @@
+"""A tree laid out in arrays, with its heads and dependencies."""
+
+from eerecover.syntax.dialects import treebank_tag
+from eerecover.syntax.grammar import Grammar
+from eerecover.syntax.lexicon import Lexicon
+from eerecover.trees.labels import parse_label
+from eerecover.trees.node import ROOT_LABELS, Node
+
+ROOT = "ROOT"
+
+
+class Sentence:
+    """A tree with no empty elements, as the models see it.
+
+    Parsers' differences are levelled here: there is always one ``ROOT``, words are simplified, tags are the treebank's,
+    and a unary chain of one category is a single node, listed in ``doubled``. Nodes are numbered children first, so
+    the root is last, and it is its own parent.
+    """
+
+    def __init__(self, tree: Node, grammar: Grammar, lexicon: Lexicon) -> None:
+        self.grammar = grammar
+        self.groups = grammar.groups
+        self.lexicon = lexicon
+        # By word.
+        self.text: list[str] = []  # as the user wrote them
+        self.words: list[str] = []
+        self.tags: list[str] = []
+        self.leaves: list[int] = []
+        # By node.
+        self.label: list[str] = []
+        self.children: list[list[int]] = []
+        self.start: list[int] = []
+        self.end: list[int] = []
+        self.number: list[int] = []  # in the tree as it was given; for a chain, its lowest node
+        self.functions: dict[int, tuple[str, ...]] = {}
+        self.coindex: dict[int, int] = {}
+        self.indices: set[int | None] = set()  # every number in use, gapping's too
+        self.doubled: dict[int, int] = {}  # node: the number of its chain's highest node
+        self._lay_out(Node(ROOT, (tree,)))
+        self.root = len(self.label) - 1
+        self._find_heads()
+
+    def _lay_out(self, tree: Node) -> None:
+        grammar, lexicon = self.grammar, self.lexicon
+        text, words, tags, leaves = self.text, self.words, self.tags, self.leaves
+        labels, children, starts, ends, numbers = self.label, self.children, self.start, self.end, self.number
+        spellings, simplification = grammar.spellings, lexicon.simplification
+        unsettled = {tag for table in grammar.tag_corrections.values() for tag in table}.union(grammar.word_tags)
+        settled = grammar.tags - unsettled
+        merged = 0
+
+        def visit(phrase: Node) -> int:
+            nonlocal merged
+            category, functions, coindex, gapping = parse_label(phrase.label)
+            if category in ROOT_LABELS:
+                category = ROOT
+            start = len(words)
+            below = []
+            for child in phrase.children:
+                tag, _, written = child
+                if written is None:
+                    below.append(visit(child))
+                    continue
+                word = written.translate(simplification)
+                word = spellings.get(word, word)
+                if tag not in settled:
+                    if tag in grammar.suffixes and len(words) > start:
+                        word = words[-1] = words[-1] + word
+                    parts = parse_label(tag)
+                    self.indices.update(parts[2:])
+                    tag = treebank_tag(grammar, lexicon, category, parts.category, word)
+                node = len(labels)
+                starts.append(len(words))
+                text.append(written)
+                words.append(word)
+                tags.append(tag)
+                leaves.append(node)
+                labels.append(tag)
+                children.append([])
+                ends.append(len(words))
+                numbers.append(node + merged)
+                below.append(node)
+            node = len(labels)
+            if len(below) == 1 and labels[-1] == category and children[-1]:
+                self.doubled[node - 1] = node + merged
+                merged += 1
+                node -= 1
+            else:
+                labels.append(category)
+                children.append(below)
+                starts.append(start)
+                ends.append(len(words))
+                numbers.append(node + merged)
+            if functions:
+                self.functions[node] = functions + self.functions.get(node, ())
+            if coindex is not None or gapping is not None:
+                self.indices.update((coindex, gapping))
+                if coindex is not None:
+                    self.coindex[node] = coindex
+            return node
+
+        visit(tree)
+
+    def _find_heads(self) -> None:
+        labels, tags, analyse, by_tag = self.label, self.tags, self.grammar.analyse_phrase, self.grammar.relation_by_tag
+        # By node: ``head`` is a word, and ``position`` the place among the parent's children.
+        head = self.head = self.start.copy()
+        parent = self.parent = [self.root] * len(labels)
+        position = self.position = [0] * len(labels)
+        head_child = self.head_child = [-1] * len(labels)
+        # By word: the dependency tree.
+        governor = self.governor = [-1] * len(tags)
+        relation = self.relation = ["root"] * len(tags)
+        for node, below in enumerate(self.children):
+            if not below:
+                continue
+            if len(below) == 1:
+                child = head_child[node] = below[0]
+                parent[child] = node
+                head[node] = head[child]
+                continue
+            chosen, relations = analyse(labels[node], tuple([labels[child] for child in below]))
+            head_child[node] = below[chosen]
+            word = head[node] = head[below[chosen]]
+            for place, child in enumerate(below):
+                parent[child] = node
+                position[child] = place
+                if place != chosen:
+                    name, dependent = relations[place], head[child]
+                    governor[dependent] = word
+                    relation[dependent] = by_tag[name].get(tags[dependent], name) if name in by_tag else name
+
+    def before(self, node: int, most: int = 6) -> list[int]:
+        """The nearest sisters to the left, in order. The bound keeps work linear under very wide phrases."""
+        place = self.position[node]
+        return self.children[self.parent[node]][max(place - most, 0) : place]
+
+    def after(self, node: int, most: int = 6) -> list[int]:
+        """The nearest sisters to the right."""
+        place = self.position[node] + 1
+        return self.children[self.parent[node]][place : place + most]
+
+    def head_word(self, node: int) -> str:
+        return self.words[self.head[node]]
+
+    def head_tag(self, node: int) -> str:
+        return self.tags[self.head[node]]
+
+    def has_function(self, node: int, functions: frozenset[str]) -> bool:
+        return node in self.functions and not functions.isdisjoint(self.functions[node])
+
+    def is_entity(self, node: int) -> bool:
+        """Whether the node is a nominal other than a date or time."""
+        return self.label[node] in self.groups.nominal and self.tags[self.head[node]] not in self.groups.temporal
+
+    def describe(self, node: int) -> str:
+        """The label as features use it: a mark by its word, a phrase with any function tags that tell its role."""
+        label = self.label[node]
+        if label in self.groups.punctuation:
+            return self.words[self.start[node]]
+        if node in self.functions:
+            lexical = self.grammar.functions.lexical
+            return "-".join([label, *(function for function in self.functions[node] if function not in lexical)])
+        return label
+
+    def shape(self, nodes: list[int]) -> str:
+        return " ".join([self.describe(node) for node in nodes])

@@ -1,0 +1,1 @@
+"""Detection of empty elements (Kong & Zhou 4, 5)."""

@@ -1,0 +1,110 @@
+"""Training sentences: a gold tree's answers, projected by word position onto the tree that a parser would give."""
+
+import random
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from eerecover.clauses.commas import ends_sentence
+from eerecover.clauses.srl import argument_candidates, find_predicates, is_argument
+from eerecover.kinds import kind_name
+from eerecover.pipeline import has_layers
+from eerecover.syntax.grammar import Grammar
+from eerecover.syntax.imitation import imitate
+from eerecover.syntax.lexicon import Lexicon
+from eerecover.syntax.sentence import Sentence
+from eerecover.tagging.candidates import Candidate, role_of
+from eerecover.trees.corpus import Document
+from eerecover.trees.empties import separate
+from eerecover.trees.inventory import Occurrence, list_empties
+from eerecover.trees.labels import Label
+from eerecover.trees.node import Node
+
+# How much each form of a tree weighs in training. "parsed" is a real parser's tree.
+MIXTURE = {"plain": 0.35, "merged": 0.3, "functions": 0.15, "gsd": 0.1, "untagged": 0.1, "parsed": 0.5}
+# Up to this many trees, each is used in every form. In a larger treebank, each is used in one.
+_SMALL_TREEBANK = 6000
+
+
+class Answers(NamedTuple):
+    """What a gold tree says, by word position."""
+
+    empties: list[Occurrence]
+    sentence_ends: set[int]
+    arguments: set[tuple[int, int]]  # the head words of a predicate and of one of its arguments
+
+
+class Instance(NamedTuple):
+    """A tree with no empty elements, and the answers for it."""
+
+    tree: Node
+    answers: Answers
+    weight: float
+    keeps_layers: bool
+    document: int
+
+
+def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | None:
+    """None for a tree with no words."""
+    bare, _ = separate(gold)
+    if bare is None:
+        return None
+    sentence = Sentence(bare, grammar, lexicon)
+    return Answers(
+        list_empties(gold),
+        {i for i, word in enumerate(sentence.words) if word in grammar.commas and ends_sentence(sentence, i)},
+        {
+            (sentence.head[predicate], sentence.head[node])
+            for predicate in find_predicates(sentence)
+            for node, _ in argument_candidates(sentence, predicate)
+            if is_argument(sentence, node)
+        },
+    )
+
+
+def make_instances(corpus: Sequence[Document], grammar: Grammar, lexicon: Lexicon, seed: int) -> Iterator[Instance]:
+    """Each gold tree in the parsers' dialects, and its real parse."""
+    chance = random.Random(seed)
+    small = sum(len(document.gold) for document in corpus) <= _SMALL_TREEBANK
+    for number, document in enumerate(corpus):
+        for position, gold in enumerate(document.gold):
+            answers = read_answers(gold, grammar, lexicon)
+            if answers is None:
+                continue
+            forms = {form: weight for form, weight in MIXTURE.items() if form != "parsed" or document.parsed}
+            if not small:
+                forms = dict.fromkeys(chance.choices(list(forms), list(forms.values())), 1.0)
+            for form, weight in forms.items():
+                tree, _ = separate(document.parsed[position] if form == "parsed" else imitate(gold, form, grammar))
+                if tree is not None:
+                    # Earlier trees may not have shown the layers yet, and one file may mix two parsers' output.
+                    shown = chance.random() < (0.06 if form in ("merged", "parsed") else 0.7)
+                    yield Instance(tree, answers, weight, shown, number)
+
+
+def keeps_layers(instance: Instance, sentence: Sentence) -> bool:
+    return instance.keeps_layers or has_layers(sentence)
+
+
+def project(sentence: Sentence, candidates: list[Candidate], empties: list[Occurrence]) -> dict[Candidate, Occurrence]:
+    """Give each gold element the candidate of its role in its gap. Of several, the one under the most similar phrase."""
+    by_gap: dict[tuple[int, str], list[Candidate]] = {}
+    for candidate in candidates:
+        by_gap.setdefault((candidate.gap, candidate.role), []).append(candidate)
+    pairs = [
+        (abs(sentence.start[c.parent] - empty.host[0]) + abs(sentence.end[c.parent] - empty.host[1]), number, c)
+        for number, empty in enumerate(empties)
+        for c in by_gap.get((empty.gap, role_of(empty.wrapper, sentence.grammar)), ())
+    ]
+    found: dict[Candidate, Occurrence] = {}
+    placed = set()
+    for _, number, candidate in sorted(pairs, key=lambda pair: pair[:2]):
+        if number not in placed and candidate not in found:
+            placed.add(number)
+            found[candidate] = empties[number]
+    return found
+
+
+def kind_of(empty: Occurrence, grammar: Grammar) -> str:
+    """The element's wrapper and type, without indices."""
+    functions = tuple(function for function in empty.wrapper.functions if function not in grammar.functions.lexical)
+    return kind_name(str(Label(empty.wrapper.category, functions)), empty.leaf.type)

@@ -1,0 +1,94 @@
+"""A whole model from a treebank."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from eerecover.assembly import existing_element
+from eerecover.clauses.hierarchy import Hierarchy
+from eerecover.errors import InputError
+from eerecover.learn.linear import BinaryModel
+from eerecover.model import Model
+from eerecover.pronouns.context import Context, Gap
+from eerecover.pronouns.nrm import GenerationNetwork
+from eerecover.syntax.grammar import Grammar
+from eerecover.syntax.lexicon import Lexicon
+from eerecover.syntax.sentence import Sentence
+from eerecover.tagging.tagger import Scanner
+from eerecover.training.fit_clauses import FOLDS, ClauseModels, fit_clause_models
+from eerecover.training.fit_tagger import TaggerData, related_relations
+from eerecover.training.instances import Instance, make_instances
+from eerecover.trees.corpus import Document
+from eerecover.trees.empties import separate
+from eerecover.trees.inventory import list_empties
+
+Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The tagger to train. All but ``view`` and ``seed`` exist for the experiments."""
+
+    view: str = "hybrid"
+    seed: int = 0
+    comma_classifier: bool = True
+    grammar_features: bool = True
+    corpus_relations: bool = True  # else those of Kong & Zhou's table 3
+    kernel: bool = False
+
+
+def require_empties(corpus: Sequence[Document], source: str) -> None:
+    """Refuse a treebank that has nothing to teach."""
+    if not any(list_empties(tree) and separate(tree)[0] for document in corpus for tree in document.gold):
+        raise InputError(
+            f"{source}: no empty elements in these trees, so there is nothing to learn; "
+            "train on gold trees that keep their -NONE- leaves"
+        )
+
+
+def train(
+    corpus: Sequence[Document],
+    grammar: Grammar,
+    lexicon: Lexicon,
+    pronouns: GenerationNetwork,
+    settings: Settings,
+    progress: Progress = lambda items, _: items,
+) -> Model:
+    """Train every stage but the pronoun network, which is given."""
+
+    def lay_out(instance: Instance) -> Sentence:
+        return Sentence(instance.tree, grammar, lexicon)
+
+    instances = list(make_instances(corpus, grammar, lexicon, settings.seed))
+    clause_models, held_out = fit_clause_models(progress(instances, "commas and arguments"), lay_out)
+    if not settings.comma_classifier:
+        never = BinaryModel([], np.zeros(0, np.float32), -8.0)
+        clause_models, *held_out = (ClauseModels(never, models.arguments) for models in (clause_models, *held_out))
+    relations = frozenset(grammar.relation_types)
+    if settings.corpus_relations:
+        relations = related_relations((i, lay_out(i)) for i in progress(instances, "dependencies"))
+    data = TaggerData(Scanner(settings.view, relations, settings.grammar_features))
+    for instance in progress(instances, "empty elements"):
+        sentence = lay_out(instance)
+        data.add(instance, sentence, Hierarchy(sentence, *held_out[instance.document % FOLDS]))
+    tagger, kinds = data.fit(settings.kernel)
+    about = {"trees": sum(len(document.gold) for document in corpus), "documents": len(corpus), "seed": settings.seed}
+    return Model(grammar, lexicon, *clause_models, tagger, kinds, pronouns, about)
+
+
+def pronoun_examples(corpus: Iterable[Document], grammar: Grammar, lexicon: Lexicon) -> Iterator[tuple[Gap, str]]:
+    """Each ``*pro*`` that is labelled with one of the grammar's pronouns, in its context."""
+    for document in corpus:
+        context = Context()
+        for tree in document.gold:
+            bare, placements = separate(tree)
+            if bare is None:
+                continue
+            sentence = Sentence(bare, grammar, lexicon)
+            context.add(sentence)
+            for placement in placements:
+                element = existing_element(sentence, placement)
+                if element.pronoun is not None and element.pronoun in grammar.pronouns:
+                    yield context.describe(element.candidate), element.pronoun

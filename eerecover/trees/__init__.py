@@ -1,0 +1,1 @@
+"""Trees as values: reading, writing, and taking empty elements out and in."""

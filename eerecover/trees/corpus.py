@@ -1,0 +1,55 @@
+"""Gold documents, each with a parser's trees of the same words where there are any."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from eerecover.errors import InputError
+from eerecover.trees.files import TreeFile, find_files
+from eerecover.trees.node import Node, overt_words
+from eerecover.trees.writer import escape
+
+PARSED_SUFFIX = ".parsed"
+
+
+class Document(NamedTuple):
+    """``name`` is the stem of its file. ``parsed`` is empty, or has a tree for each gold one."""
+
+    name: str
+    gold: list[Node]
+    parsed: list[Node]
+
+
+def same_words(gold: Node, test: Node) -> bool:
+    """Whether two trees are of one sentence. A failed parse, which has no words, is of any."""
+    found = overt_words(test)
+    return not found or list(map(escape, found)) == list(map(escape, overt_words(gold)))
+
+
+def read_corpus(names: Iterable[str | Path], encoding: str | None = None) -> list[Document]:
+    """Read files and folders. The parses of ``a.mrg`` are in ``a.parsed`` beside it."""
+    corpus = []
+    for file in find_files(names, encoding):
+        documents = list(file.documents())
+        parses = iter(_parses(file, [tree for document in documents for tree in document], encoding))
+        for document in documents:
+            corpus.append(
+                Document(file.relative.stem, document, [tree for _, tree in zip(document, parses, strict=False)])
+            )
+    return corpus
+
+
+def _parses(file: TreeFile, gold: list[Node], encoding: str | None) -> list[Node]:
+    if (
+        file.path is None
+        or file.path.suffix == PARSED_SUFFIX
+        or not (path := file.path.with_suffix(PARSED_SUFFIX)).is_file()
+    ):
+        return []
+    records = [(r.line, r.tree) for r in TreeFile(path, path, encoding).records() if r.tree is not None]
+    if len(records) != len(gold):
+        raise InputError(f"{path}: {len(records)} trees, but {file.name} has {len(gold)}; parse it again or remove it")
+    for wanted, (line, tree) in zip(gold, records, strict=True):
+        if not same_words(wanted, tree):
+            raise InputError(f"{path}:{line}: the words differ from those in {file.name}; parse it again or remove it")
+    return [tree for _, tree in records]

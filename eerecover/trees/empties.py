@@ -1,0 +1,142 @@
+"""Taking empty elements out of a tree, and putting them in."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
+from typing import NamedTuple
+
+from eerecover.trees.labels import OPERATOR, Label, parse_label, parse_leaf, with_coindex
+from eerecover.trees.node import EMPTY_TAG, ROOT_LABELS, Node, is_empty, map_nodes, walk
+
+
+class Site(NamedTuple):
+    """A place among the children of a node. Nodes are numbered children first, in the tree without empty elements.
+
+    With ``layer``, the place is first in a new node of the parent's category, put around the parent.
+    """
+
+    parent: int
+    position: int
+    layer: bool = False
+
+
+class Placement(NamedTuple):
+    """A subtree with no words, such as ``(NP-SBJ (-NONE- *pro*))``, and where it belongs."""
+
+    site: Site
+    node: Node
+
+
+def separate(tree: Node) -> tuple[Node | None, list[Placement]]:
+    """The tree without its wordless subtrees (None if it has no words), and those subtrees. Labels are untouched."""
+    placements: list[Placement] = []
+    number = 0
+
+    def prune(node: Node) -> Node | None:
+        nonlocal number
+        kept: list[Node] = []
+        removed = []
+        changed = False
+        for child in node.children:
+            if child.word is None:
+                remainder = prune(child)
+            elif child.label.startswith(EMPTY_TAG):
+                remainder = None
+            else:
+                remainder = child
+                number += 1
+            if remainder is None:
+                removed.append((len(kept), child))
+            else:
+                kept.append(remainder)
+            if remainder is not child:
+                changed = True
+        if not kept:
+            return None
+        for position, child in removed:
+            placements.append(Placement(Site(number, position), child))
+        number += 1
+        return Node(node.label, tuple(kept)) if changed else node
+
+    if tree.word is not None:
+        return (None if is_empty(tree) else tree), []
+    return prune(tree), placements
+
+
+def insert(tree: Node, placements: Iterable[Placement], coindices: Mapping[int, int] | None = None) -> Node:
+    """The inverse of ``separate``. Placements at one site keep their order. ``coindices`` adds indices to nodes."""
+    arrivals: dict[int, list[Placement]] = {}
+    for placement in placements:
+        arrivals.setdefault(placement.site.parent, []).append(placement)
+    indices = coindices or {}
+    number = -1
+
+    def build(node: Node) -> Node:
+        nonlocal number
+        label, children, word = node
+        rebuilt = [build(child) for child in children] if children else []
+        number += 1
+        if number in indices:
+            label = with_coindex(label, indices[number])
+        if number in arrivals:
+            outside = []
+            for site, arrival in reversed(sorted(arrivals[number], key=lambda placement: placement.site.position)):
+                if site.layer:
+                    outside.insert(0, arrival)
+                else:
+                    rebuilt.insert(site.position, arrival)
+            if outside:
+                rebuilt = [*outside, Node(parse_label(label).category, tuple(rebuilt))]
+        return tuple.__new__(Node, (label, tuple(rebuilt), word))
+
+    return build(tree)
+
+
+def strip(tree: Node, keep_function_tags: bool = False, collapse: bool = False) -> Node:
+    """Remove empty elements, indices and function tags. ``collapse`` also merges unary chains of one category.
+
+    >>> from eerecover.trees.reader import read_tree
+    >>> from eerecover.trees.writer import write_tree
+    >>> write_tree(strip(read_tree("(IP (NP-SBJ-1 (-NONE- *pro*)) (VP (VV 养) (NP-OBJ (NN 猫))))")))
+    '(IP (VP (VV 养) (NP (NN 猫))))'
+    """
+
+    def clean(node: Node) -> Node:
+        label = parse_label(node.label)
+        functions, children = label.functions, node.children
+        if collapse and len(children) == 1 and children[0].word is None:
+            below = parse_label(children[0].label)
+            if below.category == label.category:
+                functions, children = tuple(dict.fromkeys(functions + below.functions)), children[0].children
+        return Node(str(Label(label.category, functions if keep_function_tags else ())), children, node.word)
+
+    bare, _ = separate(tree)
+    if bare is None:  # the tree keeps its slot, in the form of a failed parse
+        return Node(tree.label if tree.label in ROOT_LABELS else "", (Node(""),))
+    return map_nodes(bare, clean)
+
+
+def forget(tree: Node) -> Node:
+    """Remove empty elements and the indices that only they use, so that they can be recovered afresh."""
+    bare, placements = separate(tree)
+    if bare is None or not placements:
+        return tree
+    leaves = [parse_leaf(node.word or "") for _, subtree in placements for node in walk(subtree) if is_empty(node)]
+    gapped = {parse_label(node.label).gapping for node in walk(bare)}
+    unused = {leaf.coindex for leaf in leaves if leaf.type != OPERATOR} - gapped - {None}
+
+    def clean(node: Node) -> Node:
+        label = parse_label(node.label)
+        return node._replace(label=str(label._replace(coindex=None))) if label.coindex in unused else node
+
+    return map_nodes(bare, clean)
+
+
+def free_indices(taken: Iterable[int | None], subtrees: Iterable[Node]) -> Iterator[int]:
+    """The numbers from 1 up that are neither taken nor on a label or leaf of the subtrees."""
+    used = set(taken)
+    for subtree in subtrees:
+        for node in walk(subtree):
+            used.update(parse_label(node.label)[2:])
+            if is_empty(node):
+                used.add(parse_leaf(node.word or "").coindex)
+    return (number for number in count(1) if number not in used)

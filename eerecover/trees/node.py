@@ -1,0 +1,47 @@
+"""The tree type."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+# The deepest real trees are under 100 levels and the longest have a few hundred words.
+MAX_DEPTH = 200
+MAX_NODES = 20_000
+TOO_DEEP = f"tree is more than {MAX_DEPTH} levels deep; check its brackets, or split it"
+TOO_LARGE = f"tree has more than {MAX_NODES:,} nodes; split it into sentences"
+
+EMPTY_TAG = "-NONE-"
+ROOT_LABELS = ("", "ROOT", "TOP")
+
+
+class Node(NamedTuple):
+    """A phrase with children, or a leaf: a tag with its word. The label is kept as it was read."""
+
+    label: str
+    children: tuple["Node", ...] = ()
+    word: str | None = None
+
+
+def is_empty(node: Node) -> bool:
+    """Whether the node is the leaf of an empty element. CTB 3 has the mistyped tag ``-NONE-1``."""
+    return node.word is not None and node.label.startswith(EMPTY_TAG)
+
+
+def walk(tree: Node) -> Iterator[Node]:
+    """Every node, parents first, left to right."""
+    stack = [tree]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack += node.children[::-1]
+
+
+def overt_words(tree: Node) -> list[str]:
+    """The words of the sentence, without empty elements."""
+    return [node.word for node in walk(tree) if node.word is not None and not is_empty(node)]
+
+
+def map_nodes(tree: Node, change: Callable[[Node], Node]) -> Node:
+    """Rebuild the tree from the leaves up, passing each node through ``change``."""
+    if tree.children:
+        tree = Node(tree.label, tuple([map_nodes(child, change) for child in tree.children]))
+    return change(tree)

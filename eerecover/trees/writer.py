@@ -1,0 +1,37 @@
+"""Trees as bracketed text."""
+
+from eerecover.trees.node import Node
+
+
+def escape(text: str) -> str:
+    """Spell ASCII parentheses as treebanks do."""
+    return text.replace("(", "-LRB-").replace(")", "-RRB-")
+
+
+def write_tree(tree: Node, indented: bool = False) -> str:
+    """The tree on one line, or with one phrase a line.
+
+    >>> write_tree(Node("NP", (Node("NN", word="猫"), Node("PU", word=")"))))
+    '(NP (NN 猫) (PU -RRB-))'
+    """
+    if tree == ("", (("", (), None),), None):
+        return "(())"
+    return _indent(tree, "\n  ", True) if indented else _line(tree)
+
+
+def _line(node: Node) -> str:
+    label, children, word = node
+    if word is None:
+        return f"({label} {' '.join([_line(child) for child in children])})" if children else f"({label})"
+    if "(" in word or ")" in word or label in "()":
+        return f"({escape(label)} {escape(word)})"
+    return f"({label} {word})"
+
+
+def _indent(node: Node, margin: str, is_root: bool = False) -> str:
+    if not node.children or not (is_root or any(child.children for child in node.children)):
+        return _line(node)
+    parts = [_indent(child, margin + "  ") for child in node.children]
+    # Line-based tools know an unlabelled root by "( (".
+    opening = " " if is_root and not node.label and "\n" in parts[0] else margin
+    return f"({node.label}{opening}{margin.join(parts)})"
