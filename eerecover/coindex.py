@@ -3,9 +3,15 @@
 from collections.abc import Iterable
 
 from eerecover.kinds import Element
-from eerecover.syntax.constructions import find_frame, find_setting, fronted_topic, last_complement, overt_subject
+from eerecover.syntax.constructions import (
+    find_frame,
+    find_setting,
+    fronted_topic,
+    last_complement,
+    overt_subject,
+    shared_measure,
+)
 from eerecover.syntax.sentence import Sentence
-from eerecover.tagging.candidates import shared_measure
 from eerecover.trees.labels import CONTROLLED, MOVED, OPERATOR, SHARED, TRACE, parse_label
 
 Antecedent = Element | int | None
@@ -53,8 +59,10 @@ class Linker:
         return self._antecedent(element) is not None
 
     def _antecedent(self, element: Element) -> Antecedent:
-        sentence, (role, parent, _, _, _) = self._sentence, element.candidate
+        sentence, role, parent = self._sentence, element.candidate.role, element.candidate.parent
         if role == "subject":
+            if element.type in (CONTROLLED, MOVED) and element.candidate.case == "complement":
+                return self._subject(find_frame(sentence, parent).clause)
             if element.type in (CONTROLLED, MOVED) and sentence.label[parent] in sentence.groups.clause:
                 return self._controller(parent, element.type == MOVED)
         elif role == "measure":
@@ -80,11 +88,11 @@ class Linker:
         if governor is None or not kind.startswith("VP:") or sentence.tags[governor] in sentence.groups.objectless:
             return None
         phrase = sentence.parent[top]
-        if not raising and sentence.words[governor] not in sentence.grammar.promise_verbs:
+        if not raising:
             objects = [
                 node for node in sentence.before(top) if sentence.start[node] > governor and sentence.is_entity(node)
             ]
-            if objects and "existence" not in sentence.grammar.classes.get(sentence.words[governor], ()):
+            if objects and sentence.words[governor] not in sentence.grammar.promise_verbs:
                 return objects[-1]
             if ("object", phrase) in self._empty:
                 return self._empty["object", phrase]

@@ -15,6 +15,7 @@ from eerecover.pronouns.nrm import GenerationNetwork, WordVectors
 from eerecover.resources import DEFAULT_MODEL
 from eerecover.syntax.grammar import ROLES, Grammar
 from eerecover.syntax.lexicon import Lexicon
+from eerecover.tagging.candidates import CASES
 from eerecover.tagging.tagger import Scanner, Tagger
 from eerecover.tagging.views import VIEWS
 
@@ -37,7 +38,7 @@ def save_model(model: Model, path: Path) -> None:
     """Write the model, replacing ``path`` only once it is whole."""
     tagger, network = model.tagger, model.pronouns
     binary = {"commas": model.commas, "arguments": model.arguments, "filter": tagger.clause_filter}
-    binary |= {f"detector.{role}": detector for role, detector in tagger.detectors.items()}
+    binary |= {f"detector.{case}": detector for case, detector in tagger.detectors.items()}
     arrays: Arrays = {"vectors": network.vectors.matrix.astype(np.float16), "cues": network.cue_weights}
     classifiers: dict[str, Any] = {}
     for name, part in binary.items():
@@ -95,7 +96,7 @@ def _assemble(header: dict[str, Any], arrays: Arrays) -> Model:
         raise ValueError(f"its tagger is {settings['view']!r}")
     tagger = Tagger(
         Scanner(settings["view"], frozenset(settings["relations"]), bool(settings["grammar_features"])),
-        {role: binary(f"detector.{role}") for role in ROLES},
+        {case: binary(f"detector.{case}") for case in CASES},
         binary("filter") if "filter" in classifiers else None,
         float(settings["filter_threshold"]),
     )

@@ -92,7 +92,7 @@ def _unoccupied(detections: list[Detection], existing: list[Element]) -> list[De
     by_gap = {(element.candidate.role, element.candidate.gap): element for element in existing}
     free, bound = [], set()
     for detection in detections:
-        role, parent, _, gap, binder = detection.candidate
+        role, parent, _, gap, binder, _ = detection.candidate
         occupant = by_parent.get((role, parent)) or by_gap.get((role, gap))
         if occupant is None:
             free.append(detection)

@@ -8,10 +8,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
-import safer
-
 from eerecover.cli.console import Console, counted
 from eerecover.errors import InputError, NoTreesError
+from eerecover.output import open_atomically
 from eerecover.trees.files import TreeFile, find_files
 from eerecover.trees.node import Node, walk
 from eerecover.trees.reader import Record
@@ -84,11 +83,7 @@ def _output(path: Path | None) -> Iterator[IO[str]]:
         yield sys.stdout
         return
     try:
-        # A device or a pipe must be written to, not replaced.
-        replaceable = path.is_file() or not path.exists()
-        with safer.open(
-            path, "w", encoding="utf-8", newline="\n", temp_file=True, make_parents=True, enabled=replaceable
-        ) as stream:
+        with open_atomically(path, "w", encoding="utf-8", newline="\n") as stream:
             yield stream
     except BrokenPipeError:
         raise

@@ -65,7 +65,9 @@ class Scores:
     pronouns: Counts = field(default_factory=Counts)
 
     def add(self, gold: Node, test: Node) -> None:
-        wanted, found = list_empties(gold), list_empties(test)
+        self.add_empties(list_empties(gold), list_empties(test))
+
+    def add_empties(self, wanted: list[Occurrence], found: list[Occurrence]) -> None:
         self.trees += 1
         for metric, counts in self.metrics.items():
             counts.add(items(metric, wanted), items(metric, found))

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import safer
 from numpy.typing import NDArray
 
 from eerecover.errors import ModelError
+from eerecover.output import open_atomically
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 2 << 30
@@ -28,7 +28,7 @@ def write_archive(path: Path, header: dict[str, Any], arrays: Arrays) -> None:
     text = json.dumps({"format": FORMAT_VERSION, **header}, ensure_ascii=False, separators=(",", ":"))
     members: dict[str, Any] = {"header": np.frombuffer(text.encode(), dtype=np.uint8), **arrays}
     try:
-        with safer.open(path, "wb", temp_file=True) as stream:
+        with open_atomically(path, "wb") as stream:
             np.savez_compressed(stream, **members)
     except OSError as error:
         raise ModelError(

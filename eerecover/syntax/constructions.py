@@ -83,11 +83,11 @@ def find_setting(sentence: Sentence, clause: int) -> Setting:
 def _under_complementiser(sentence: Sentence, node: int, phrase: int) -> Setting | None:
     """None for a CP that only adds a final particle, which leaves its clause's setting as it is."""
     label, groups = sentence.label, sentence.groups
-    first, last = sentence.children[phrase][0], sentence.children[phrase][-1]
-    above = sentence.parent[phrase]
-    if label[last] in groups.relativiser or label[above] in groups.noun_phrase:
-        noun = modified_noun(sentence, phrase)
-        return Setting("relative" if label[last] in groups.relativiser else "bare relative", node, noun)
+    first = sentence.children[phrase][0]
+    if has_relativiser(sentence, phrase):
+        return Setting("relative", node, modified_noun(sentence, phrase))
+    if label[sentence.parent[phrase]] in groups.noun_phrase:
+        return Setting("bare relative", node, modified_noun(sentence, phrase))
     if any(label[sister] in groups.passive for sister in sentence.before(phrase, 2)):
         return Setting("long passive", node, None)
     if first != node and sentence.head_tag(first) in groups.subordinator:
@@ -176,3 +176,17 @@ def last_complement(sentence: Sentence, phrase: int) -> int | None:
     return next(
         (node for node in sentence.after(verb) if label[node] in groups.nominal or label[node] in groups.clause), None
     )
+
+
+def has_relativiser(sentence: Sentence, phrase: int) -> bool:
+    """Whether a CP ends in 的, closing quotes aside."""
+    return any(sentence.label[child] in sentence.groups.relativiser for child in sentence.children[phrase][-2:])
+
+
+def shared_measure(sentence: Sentence, phrase: int) -> int | None:
+    """The measure word of a later conjunct of a quantity, as in 三 至 五 天."""
+    label, groups = sentence.label, sentence.groups
+    for sister in sentence.after(phrase):
+        if label[sister] in groups.quantity and label[sentence.children[sister][-1]] in groups.measure:
+            return sentence.children[sister][-1]
+    return None

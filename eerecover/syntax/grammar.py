@@ -28,6 +28,7 @@ class Groups:
     parenthetical: Names
     nominal: Names
     argument: Names
+    complement: Names
     verb: Names
     objectless: Names
     aspect: Names
@@ -42,6 +43,7 @@ class Groups:
     preposition: Names
     noun: Names
     pronoun: Names
+    personal: Names
     temporal: Names
     punctuation: Names
 
@@ -145,6 +147,10 @@ class Grammar:
         for name, members in words.items():
             for word in dict.fromkeys(members.split()):
                 self.classes[word] = (*self.classes.get(word, ()), name)
+        self.clause_takers, self.ditransitives = (
+            frozenset(word for name in self._names(classes, frozenset(words), key) for word in words[name].split())
+            for key, classes in ((key, self.data["constructions"][key]) for key in ("clause_takers", "ditransitives"))
+        )
         self.suffixes: Names = frozenset(dialects["suffixes"].split())
         self.tag_corrections: dict[str, dict[str, str]] = dialects["corrections"]
         self.word_tags: dict[str, dict[str, str]] = dialects["words"]

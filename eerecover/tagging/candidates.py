@@ -3,25 +3,38 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from eerecover.syntax.constructions import find_frame, find_setting, overt_subject
+from eerecover.syntax.constructions import find_frame, find_setting, has_relativiser, overt_subject, shared_measure
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.sentence import Sentence
 from eerecover.trees.empties import Site
 from eerecover.trees.labels import Label
 
+# Each case has a detector of its own, and fills one role.
+CASES = {
+    "operator": "operator",
+    "topic": "topic",
+    "adjunct": "adjunct",
+    "measure": "measure",
+    "bare": "subject",  # before the VP of a clause with no subject
+    "filled": "subject",  # the same, after something that may be a subject, or else a topic or a date
+    "early": "subject",  # before an adjunct that a parser has hung from the clause
+    "conjunct": "subject",  # before a conjoined VP, which a parser often gives in place of a conjoined clause
+    "complement": "subject",  # before a VP that a parser has given in place of a verb's clause
+    "free": "object",
+    "bound": "object",  # under a CP that may have an operator
+    "moved": "object",  # under 被, 把 or 由
+}
+
 
 class Candidate(NamedTuple):
-    """A place for an empty element of one role, before child ``position`` of ``parent``.
-
-    ``binder`` is the CP whose operator could bind a trace here. A parent takes at most one element of each role, but
-    for the subjects of conjoined VPs, which a parser often gives in place of conjoined clauses.
-    """
+    """A place before child ``position`` of ``parent``. ``binder`` is the CP whose operator could bind a trace here."""
 
     role: str
     parent: int
     position: int
     gap: int
     binder: int | None = None
+    case: str = ""
 
 
 def role_of(wrapper: Label, grammar: Grammar, under_clause: bool = False) -> str:
@@ -33,7 +46,7 @@ def role_of(wrapper: Label, grammar: Grammar, under_clause: bool = False) -> str
 
 
 def find_candidates(sentence: Sentence) -> list[Candidate]:
-    """Every candidate of the sentence."""
+    """Every candidate of the sentence. A VP with no clause above it gets no subject."""
     label, groups = sentence.label, sentence.groups
     candidates: list[Candidate] = []
     binders: dict[int, int] = {}
@@ -45,19 +58,24 @@ def find_candidates(sentence: Sentence) -> list[Candidate]:
                 binders[node] = binders[parent]
             if parent in in_clause:
                 in_clause.add(node)
-                candidates += _conjunct_subjects(sentence, node, binders.get(node))
+                candidates += _unbracketed_subjects(sentence, node, binders.get(node))
             candidates += _objects(sentence, node, binders.get(node))
         elif category in groups.clause:
             if parent in binders:
                 binders[node] = binders[parent]
+            if any(label[sister] in groups.passive for sister in sentence.before(node, 1)):
+                binders[node] = node  # parsers often leave out the CP of long 被
+                candidates.append(_candidate(sentence, "operator", node, 0, node))
             in_clause.add(node)
             candidates += _in_clause(sentence, node, binders.get(node))
         elif category in groups.complementiser_phrase:
-            if _takes_operator(sentence, node):
+            if binders.get(parent) == parent and not has_relativiser(sentence, node):
+                binders[node] = parent
+            elif _takes_operator(sentence, node):
                 binders[node] = node
-                candidates.append(Candidate("operator", node, 0, sentence.start[node], node))
+                candidates.append(_candidate(sentence, "operator", node, 0, node))
         elif category in groups.quantity and _lacks_measure(sentence, node):
-            candidates.append(Candidate("measure", node, len(sentence.children[node]), sentence.end[node]))
+            candidates.append(_candidate(sentence, "measure", node, len(sentence.children[node]), None))
     return candidates
 
 
@@ -67,56 +85,78 @@ def attach(sentence: Sentence, candidate: Candidate) -> Site:
     label, groups, children = sentence.label, sentence.groups, sentence.children[parent]
     if role not in ("operator", "adjunct"):
         return Site(sentence.number[parent], candidate.position)
+    if label[parent] in groups.clause:
+        return Site(sentence.doubled.get(parent, sentence.number[parent]), 0, min(groups.complementiser_phrase))
     if parent in sentence.doubled:
         return Site(sentence.doubled[parent], 0)
     if role == "operator":  # an operator is never a sister of 的
-        layer = any(label[child] in groups.relativiser for child in children)
+        layer = has_relativiser(sentence, parent)
     else:  # an adjunct is a sister of one VP, never of a verb or of conjuncts
         layer = sum(label[child] in groups.verb_phrase for child in children) != 1 or any(
             label[child] in groups.verb or label[child] in groups.passive for child in children
         )
-    return Site(sentence.number[parent], 0, layer)
+    return Site(sentence.number[parent], 0, label[parent] if layer else None)
+
+
+def _candidate(sentence: Sentence, case: str, parent: int, position: int, binder: int | None) -> Candidate:
+    children = sentence.children[parent]
+    gap = sentence.start[children[position]] if position < len(children) else sentence.end[parent]
+    return Candidate(CASES[case], parent, position, gap, binder, case)
 
 
 def _takes_operator(sentence: Sentence, phrase: int) -> bool:
+    if has_relativiser(sentence, phrase):
+        return True
     clause = sentence.head_child[phrase]
-    if sentence.label[clause] not in sentence.groups.clause | sentence.groups.verb_phrase:
+    if sentence.label[clause] not in sentence.groups.clause:
         return False
     setting = find_setting(sentence, clause)
-    return setting.top == clause and setting.kind in ("relative", "bare relative", "long passive")
+    return setting.top == clause and setting.kind in ("bare relative", "long passive")
 
 
 def _in_clause(sentence: Sentence, clause: int, binder: int | None) -> Iterator[Candidate]:
-    label, groups, start = sentence.label, sentence.groups, sentence.start
+    label, groups, position = sentence.label, sentence.groups, sentence.position
     predicate = sentence.head_child[clause]
     if label[predicate] not in groups.verb_phrase:
         return
     subject = overt_subject(sentence, clause)
-    if subject is None or not sentence.has_function(subject, sentence.grammar.functions.subject):
-        yield Candidate("subject", clause, sentence.position[predicate], start[predicate], binder)
+    if subject is None or not _is_surely_subject(sentence, subject):
+        yield _candidate(sentence, "bare" if subject is None else "filled", clause, position[predicate], binder)
         if subject is None or not sentence.is_entity(subject):
-            # A parser may hang adjuncts from the clause that the treebank puts in the VP, after the subject.
             for sister in sentence.before(predicate, 3):
                 if label[sister] not in groups.punctuation:
-                    yield Candidate("subject", clause, sentence.position[sister], start[sister], binder)
+                    yield _candidate(sentence, "early", clause, position[sister], binder)
     if binder is not None and find_setting(sentence, clause).kind in ("relative", "bare relative"):
-        yield Candidate("adjunct", predicate, 0, start[predicate], binder)
+        yield _candidate(sentence, "adjunct", predicate, 0, binder)
         if subject is not None:
-            yield Candidate("topic", clause, sentence.position[subject], start[subject], binder)
+            yield _candidate(sentence, "topic", clause, position[subject], binder)
 
 
-def _conjunct_subjects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Candidate]:
+def _is_surely_subject(sentence: Sentence, node: int) -> bool:
+    """Tagged as one, or a personal pronoun right before the VP."""
+    return sentence.has_function(node, sentence.grammar.functions.subject) or (
+        node not in sentence.functions
+        and sentence.head_word(node) in sentence.grammar.pronoun_class
+        and sentence.end[node] == sentence.start[sentence.head_child[sentence.parent[node]]]
+    )
+
+
+def _unbracketed_subjects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Candidate]:
+    """Subjects of VPs that may be clauses to which the parser gave no IP."""
     label, groups, children = sentence.label, sentence.groups, sentence.children[phrase]
-    first = sentence.head_child[phrase]
-    if label[first] not in groups.verb_phrase:
+    if label[sentence.head_child[phrase]] not in groups.verb_phrase:
         return
-    parted = False
-    for child in children[sentence.position[first] + 1 :]:
-        if label[child] in groups.punctuation:
-            parted = True
-        elif label[child] in groups.verb_phrase and parted:
-            parted = False
-            yield Candidate("subject", phrase, sentence.position[child], sentence.start[child], binder)
+    parted = governed = False
+    for position, child in enumerate(children):
+        category = label[child]
+        if category in groups.punctuation:
+            parted = position > 0
+        elif category in groups.verb_phrase:
+            if parted or governed:
+                yield _candidate(sentence, "conjunct" if parted else "complement", phrase, position, binder)
+            parted = governed = False
+        elif sentence.head_word(child) in sentence.grammar.clause_takers:
+            governed = True
 
 
 def _objects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Candidate]:
@@ -127,32 +167,28 @@ def _objects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Ca
     position = sentence.position[verb] + 1
     while position < len(children) and label[children[position]] in groups.aspect:
         position += 1
-    gap = sentence.end[children[position - 1]]
-    if position == len(children) or label[children[position]] not in groups.noun_phrase:
-        yield Candidate("object", phrase, position, gap, binder)
-        return
-    # The verb has an object. It can lack a second only where something has moved away.
     frame = find_frame(sentence, phrase)
-    disposal = frame.clause is not None and any(label[n] in groups.disposal for n in sentence.before(frame.clause, 1))
-    if frame.marker or disposal or binder is not None:
-        yield Candidate("object", phrase, position, gap, binder)
-        if "ditransitive" in sentence.grammar.classes.get(sentence.head_word(verb), ()):
-            yield Candidate("object", phrase, position + 1, sentence.end[children[position]], binder)
-
-
-def shared_measure(sentence: Sentence, phrase: int) -> int | None:
-    """The measure word of a later conjunct of a quantity, as in 三 至 五 天."""
-    label, groups = sentence.label, sentence.groups
-    for sister in sentence.after(phrase):
-        if label[sister] in groups.quantity and label[sentence.children[sister][-1]] in groups.measure:
-            return sentence.children[sister][-1]
-    return None
+    moved = frame.marker in ("passive", "agent", "disposal") or (
+        frame.clause is not None
+        and any(
+            label[node] in groups.disposal or label[node] in groups.passive for node in sentence.before(frame.clause, 1)
+        )
+    )
+    case = "moved" if moved else "free" if binder is None else "bound"
+    # A verb with a complement can lack another only where something has moved away, or if it takes two.
+    complements = [node for node in children[position : position + 8] if label[node] in groups.complement]
+    if case != "free" or not complements:
+        yield _candidate(sentence, case, phrase, position, binder)
+    if (
+        complements == children[position : position + 1] != []
+        and sentence.head_word(verb) in sentence.grammar.ditransitives
+    ):
+        yield _candidate(sentence, case, phrase, position + 1, binder)
 
 
 def _lacks_measure(sentence: Sentence, phrase: int) -> bool:
-    groups = sentence.groups
     return (
-        sentence.label[sentence.parent[phrase]] in groups.quantity
+        sentence.label[sentence.parent[phrase]] in sentence.groups.quantity
         and not sentence.children[sentence.children[phrase][-1]]
         and shared_measure(sentence, phrase) is not None
     )

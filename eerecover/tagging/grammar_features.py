@@ -82,19 +82,33 @@ class GrammarFeatures:
             node = sentence.parent[node]
         if label[node] in groups.objectless:
             return label[node]
-        for sister in sentence.after(node, 4):
-            if label[sister] in groups.noun_phrase or label[sister] in groups.clause:
+        for sister in sentence.after(node, 8):
+            if label[sister] in groups.complement:
                 return label[sister]
         if "intransitive" in self._classes(verb):
             return "intransitive"
         return f"wants {sentence.lexicon.transitivity.get(sentence.words[verb])}"
+
+    def _fit(self, noun: int, verb: int) -> list[str]:
+        """Whether the noun is more likely to do the verb or to undergo it."""
+        sentence = self._sentence
+        lexicon, noun_word, verb_word = sentence.lexicon, sentence.words[noun], sentence.words[verb]
+        agency = (
+            lexicon.agency.get(noun_word)
+            if sentence.tags[noun] not in sentence.groups.personal
+            else sentence.tags[noun]
+        )
+        return [
+            f"{agency} {lexicon.personal.get(verb_word)}",
+            f"{agency} {f' {noun_word} ' in lexicon.objects.get(verb_word, '')}",
+        ]
 
     def _relative(self, phrase: int) -> list[str]:
         """What the clause under an operator lacks, against what its noun could be."""
         if phrase in self._relatives:
             return self._relatives[phrase]
         sentence = self._sentence
-        clause = sentence.head_child[phrase]
+        clause = phrase if sentence.label[phrase] in sentence.groups.clause else sentence.head_child[phrase]
         kind, _, noun = self._setting(clause)
         while sentence.label[sentence.head_child[clause]] in sentence.groups.clause:
             clause = sentence.head_child[clause]
@@ -106,6 +120,7 @@ class GrammarFeatures:
         features = [
             f"relative={kind} {sentence.describe(phrase)}",
             f"lacks={lacks}",
+            f"relative marker={marker}",
             f"kind,lacks={kind} {lacks} {noun is None}",
             f"relative verb={sentence.words[verb]} {has_subject}",
             f"relative first={sentence.words[sentence.start[clause]]}",
@@ -116,6 +131,7 @@ class GrammarFeatures:
         if noun is not None:
             saturation = sentence.lexicon.saturation.get(sentence.words[noun])
             features += [*self._word("noun", noun), f"saturation={saturation} {has_subject} {valency[:5]}"]
+            features += [f"noun fit={fit} {has_subject} {valency[:5]}" for fit in self._fit(noun, verb)]
         self._relatives[phrase] = features
         return features
 
@@ -129,7 +145,7 @@ class GrammarFeatures:
         subject = None if conjunct else overt_subject(sentence, parent)
         verb = sentence.head[predicate]
         comma = self._hierarchy.commas.get(gap - 1)
-        case = "conjunct" if conjunct else "early" if node != predicate else "bare" if subject is None else "filled"
+        case = candidate.case
         features = [
             f"case={case}",
             f"left={case} {sentence.shape(sentence.before(node, 2))}",
@@ -152,8 +168,12 @@ class GrammarFeatures:
                 f"argument={subject in self._hierarchy.arguments} {label[subject]}",
                 f"subject,valency={sentence.head_tag(subject)} {self._valency(verb)}",
             ]
+            features += [
+                f"subject fit={fit} {self._valency(verb)[:5]}" for fit in self._fit(sentence.head[subject], verb)
+            ]
             features += [f"subject class={name}" for name in self._classes(sentence.head[subject])]
         elif left := sentence.before(node, 1):
+            features.append(f"left word={case} {sentence.head_word(left[0])}")
             features += [f"left class={name}" for name in self._classes(sentence.head[left[0]])]
         earlier = [sister for sister in sentence.before(node if conjunct else parent, 3) if sentence.children[sister]]
         if earlier and (conjunct or label[sentence.parent[parent]] in groups.clause):
@@ -210,6 +230,7 @@ class GrammarFeatures:
         features = [
             *self._word("verb", verb),
             f"licence={licence}",
+            f"next={''.join(sentence.words[candidate.gap : candidate.gap + 1])}",
             f"valency={filled}",
             f"licence,rest={licence} {rest} {sentence.label[sentence.children[phrase][candidate.position - 1]]}",
             f"licence,valency={licence} {filled}",
@@ -226,9 +247,12 @@ class GrammarFeatures:
                 f"verb class={name} {licence} {filled[:2]}",
                 f"verb class,topic={name} {topic_label} {kind} {rest}",
             ]
+        if subject is not None and candidate.binder is None:
+            features += [f"subject fit={fit} {filled[:5]}" for fit in self._fit(sentence.head[subject], verb)]
         for name, filler in (("fronted", frame.fronted), ("topic", topic)):
             if filler is not None:
                 features += [*self._word(name, sentence.head[filler]), f"{name},valency={filled}"]
+                features += [f"{name} fit={fit}" for fit in self._fit(sentence.head[filler], verb)]
                 features.append(f"{name} first={sentence.words[sentence.start[filler]]}")
         if frame.following is not None:
             between = sentence.shape(sentence.before(frame.following, 1))

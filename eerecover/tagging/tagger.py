@@ -57,7 +57,7 @@ class Scanner:
 
 @dataclass(frozen=True)
 class Tagger:
-    """A detector for each role, behind an optional filter of windows that hold no empty element."""
+    """A detector for each case, behind an optional filter of windows that hold no empty element."""
 
     scanner: Scanner
     detectors: dict[str, BinaryModel]
@@ -70,7 +70,7 @@ class Tagger:
         return _one_per_gap(detections) if self.scanner.view == "linear" else detections
 
     def _judge(self, candidate: Candidate, features: list[str]) -> float:
-        return self.detectors[candidate.role].probability(features)
+        return self.detectors[candidate.case].probability(features)
 
     def _passes(self, sentence: Sentence, window: Window) -> bool:
         if self.clause_filter is None or window.is_bound():

@@ -10,7 +10,7 @@ from eerecover.clauses.hierarchy import Hierarchy
 from eerecover.learn.linear import BinaryModel, LinearModel
 from eerecover.syntax.grammar import ROLES
 from eerecover.syntax.sentence import Sentence
-from eerecover.tagging.candidates import Candidate
+from eerecover.tagging.candidates import CASES, Candidate
 from eerecover.tagging.slot_features import filter_features
 from eerecover.tagging.tagger import Scanner, Tagger
 from eerecover.training.fit_linear import Dataset, KernelDetector, fit_binary, fit_multiclass
@@ -43,7 +43,7 @@ class TaggerData:
 
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
-        self._detectors = {role: Dataset() for role in ROLES}
+        self._detectors = {case: Dataset() for case in CASES}
         self._kinds = {role: Dataset() for role in ROLES}
         self._filter = Dataset()
         self._occupied: list[list[str]] = []
@@ -59,7 +59,7 @@ class TaggerData:
         for candidate, _, features in scanner.scan(
             sentence, hierarchy, windows, keeps_layers(instance, sentence), answer
         ):
-            self._detectors[candidate.role].add(features, candidate in gold, instance.weight)
+            self._detectors[candidate.case].add(features, candidate in gold, instance.weight)
             if candidate in gold and candidate.role != "operator":
                 self._kinds[candidate.role].add(features, kind_of(gold[candidate], sentence.grammar), instance.weight)
         if scanner.view == "hybrid":
@@ -73,8 +73,8 @@ class TaggerData:
     def fit(self, kernel: bool = False) -> tuple[Tagger, dict[str, LinearModel]]:
         """The tagger, and the model of kinds for each role that the treebank fills."""
         detectors: dict[str, BinaryModel] = {
-            role: KernelDetector(data) if kernel and len(set(data.labels)) > 1 else fit_binary(data, DETECTOR_STRENGTH)
-            for role, data in self._detectors.items()
+            case: KernelDetector(data) if kernel and len(set(data.labels)) > 1 else fit_binary(data, DETECTOR_STRENGTH)
+            for case, data in self._detectors.items()
         }
         kinds = {role: fit_multiclass(data, KIND_STRENGTH) for role, data in self._kinds.items() if data.labels}
         if not self._occupied:

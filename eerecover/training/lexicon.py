@@ -35,12 +35,29 @@ def _events(sentence: Sentence) -> Iterator[tuple[int, str]]:
     for verb in find_predicates(sentence):
         if label[verb] not in groups.objectless and (use := _use(sentence, verb)):
             yield sentence.head[verb], use
+            yield from _participants(sentence, verb, use)
     for node, category in enumerate(label):
         if category in groups.clause and label[predicate := sentence.head_child[node]] in groups.verb_phrase:
             kind, _, noun = find_setting(sentence, node)
             if kind == "relative" and noun is not None and sentence.head_tag(node) not in groups.objectless:
                 whole = overt_subject(sentence, node) is not None and last_complement(sentence, predicate) is not None
                 yield noun, "whole" if whole else "lacking"
+
+
+def _participants(sentence: Sentence, verb: int, use: str) -> Iterator[tuple[int, str]]:
+    phrase = sentence.parent[verb]
+    patient = last_complement(sentence, phrase) if use == "object" else None
+    if patient is not None:
+        yield sentence.head[patient], "patient"
+        if sentence.head_tag(patient) in sentence.groups.noun:
+            yield sentence.head[verb], f">{sentence.head_word(patient)}"
+    clause = find_frame(sentence, phrase).clause
+    subject = None if clause is None or use == "moved" else overt_subject(sentence, clause)
+    if subject is not None:
+        personal = sentence.head_tag(subject) in sentence.groups.personal
+        yield sentence.head[verb], "personal" if personal else "impersonal"
+        if use != "alone":
+            yield sentence.head[subject], "agent"
 
 
 def _use(sentence: Sentence, verb: int) -> str | None:
@@ -79,6 +96,12 @@ def extend_lexicon(base: Lexicon, counts: WordCounts, grammar: Grammar) -> Lexic
                 new.complement[word] = max(clauses, key=clauses.__getitem__)
         if (uses := events["whole"] + events["lacking"]) >= _MIN_USES:
             new.saturation[word] = str(sum(events["whole"] / uses > step for step in (0.05, 0.15, 0.3)))
+        if (uses := events["agent"] + events["patient"]) >= _MIN_USES:
+            new.agency[word] = str(sum(events["agent"] / uses > step for step in (0.1, 0.3, 0.55)))
+        if (uses := events["personal"] + events["impersonal"]) >= _MIN_USES:
+            new.personal[word] = str(sum(events["personal"] / uses > step for step in (0.2, 0.5)))
+        if objects := sorted(event[1:] for event in events if event.startswith(">")):
+            new.objects[word] = f" {' '.join(objects)} "
         if events["starts"] >= _MIN_STARTS:
             new.starter[word] = "1"
         seen = set()
@@ -88,7 +111,7 @@ def extend_lexicon(base: Lexicon, counts: WordCounts, grammar: Grammar) -> Lexic
                 seen.add(phrase)
                 if tag != grammar.default_tags.get(phrase) and tag not in grammar.groups.punctuation:
                     new.tags[f"{phrase} {word}"] = tag
-    tables = ("transitivity", "complement", "saturation", "starter", "tags")
+    tables = ("transitivity", "complement", "saturation", "agency", "personal", "objects", "starter", "tags")
     return replace(base, **{table: getattr(new, table) | getattr(base, table) for table in tables})
 
 

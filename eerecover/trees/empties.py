@@ -11,12 +11,12 @@ from eerecover.trees.node import EMPTY_TAG, ROOT_LABELS, Node, is_empty, map_nod
 class Site(NamedTuple):
     """A place among the children of a node. Nodes are numbered children first, in the tree without empty elements.
 
-    With ``layer``, the place is first in a new node of the parent's category, put around the parent.
+    With ``layer``, the place is first in a new node of that category, put around the parent.
     """
 
     parent: int
     position: int
-    layer: bool = False
+    layer: str | None = None
 
 
 class Placement(NamedTuple):
@@ -78,17 +78,20 @@ def insert(tree: Node, placements: Iterable[Placement], coindices: Mapping[int, 
         if number in indices:
             label = with_coindex(label, indices[number])
         if number in arrivals:
-            outside = []
-            for site, arrival in reversed(sorted(arrivals[number], key=lambda placement: placement.site.position)):
-                if site.layer:
-                    outside.insert(0, arrival)
-                else:
+            for site, arrival in reversed(sorted(arrivals[number], key=_place)):
+                if site.layer is None:
                     rebuilt.insert(site.position, arrival)
-            if outside:
-                rebuilt = [*outside, Node(parse_label(label).category, tuple(rebuilt))]
+                elif site.layer == parse_label(label).category:  # function tags and index stay on the outer layer
+                    rebuilt = [arrival, Node(site.layer, tuple(rebuilt))]
+                else:
+                    label, rebuilt = site.layer, [arrival, Node(label, tuple(rebuilt))]
         return tuple.__new__(Node, (label, tuple(rebuilt), word))
 
     return build(tree)
+
+
+def _place(placement: Placement) -> int:
+    return -1 if placement.site.layer else placement.site.position
 
 
 def strip(tree: Node, keep_function_tags: bool = False, collapse: bool = False) -> Node:

@@ -1,0 +1,47 @@
+"""Check the form of the treebank's trees, links and parses, and that no sentence is in two parts."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from eerecover.errors import EERecoverError
+from eerecover.evaluation.validation import link_faults, tree_faults
+from eerecover.resources import data_dir
+from eerecover.syntax.grammar import load_grammar
+from eerecover.trees.corpus import read_corpus
+from eerecover.trees.node import overt_words
+
+_STOCK_PHRASE = 6  # sentences of up to this many words, such as 谢谢您。, recur by nature
+
+
+def faults(folder: Path) -> Iterator[str]:
+    grammar = load_grammar("chinese")
+    seen: dict[str, Path] = {}
+    for path in sorted([*folder.rglob("*.mrg"), *folder.rglob("*.second")]):
+        try:
+            trees = [tree for document in read_corpus([path]) for tree in document.gold]
+        except EERecoverError as error:
+            yield str(error)
+            continue
+        for number, tree in enumerate(trees, 1):
+            yield from (f"{path}: tree {number}: {fault}" for fault in tree_faults(tree, grammar))
+            words = overt_words(tree)
+            if path.suffix == ".mrg" and len(words) > _STOCK_PHRASE and seen.setdefault("".join(words), path) != path:
+                yield f"{path}: tree {number} repeats a sentence of {seen[''.join(words)]}"
+        if path.suffix == ".mrg" and (links := path.with_suffix(".links")).exists():
+            yield from (
+                f"{links}:{fault}" for fault in link_faults(trees, links.read_text(encoding="utf-8").splitlines())
+            )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=data_dir("treebank"))
+    found = list(faults(parser.parse_args().folder))
+    print(*found, f"{len(found)} faults", sep="\n")
+    return bool(found)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
