@@ -26,7 +26,7 @@ def existing_element(sentence: Sentence, placement: Placement) -> Element:
     return Element(Candidate(role, parent, position, gap), subtree.label, leaf.type, 1.0, pronoun=leaf.pronoun)
 
 
-def with_pronoun(subtree: Node, pronoun: str) -> Node:
+def with_pronoun(subtree: Node, pronoun: str | None) -> Node:
     """Type each untyped ``*pro*`` of a wordless subtree."""
 
     def change(node: Node) -> Node:
@@ -34,13 +34,15 @@ def with_pronoun(subtree: Node, pronoun: str) -> Node:
             return node._replace(word=str(leaf._replace(pronoun=pronoun)))
         return node
 
-    return map_nodes(subtree, change)
+    return map_nodes(subtree, change) if pronoun else subtree
 
 
 def assemble(
     bare: Node, sentence: Sentence, existing: dict[Element, Placement], new: list[Element]
 ) -> tuple[Node, dict[int, float]]:
     """The tree with all its empty elements and their indices, and the score of each new leaf by its ``id``."""
+    if not existing and not new:
+        return bare, {}
     new = sorted(new, key=lambda element: (element.candidate.gap, ROLES.index(element.candidate.role)))
     labels = {element: element.label for element in [*existing, *new]}
     coindices: dict[int, int] = {}
@@ -65,7 +67,7 @@ def assemble(
     placements = []
     scores = {}
     for element, (site, subtree) in existing.items():
-        subtree = with_pronoun(subtree, element.pronoun) if element.pronoun else subtree
+        subtree = with_pronoun(subtree, element.pronoun)
         placements.append(Placement(site, subtree._replace(label=labels[element])))
     for element in new:
         leaf = Node(EMPTY_TAG, (), str(leaves[element]))

@@ -1,6 +1,7 @@
 """Antecedents of empty elements, by the guidelines' rules, and checks on the chains that they form."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from eerecover.kinds import Element
 from eerecover.syntax.constructions import (
@@ -13,6 +14,9 @@ from eerecover.syntax.constructions import (
 )
 from eerecover.syntax.sentence import Sentence
 from eerecover.trees.labels import CONTROLLED, MOVED, OPERATOR, SHARED, TRACE, parse_label
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
 
 Antecedent = Element | int | None
 
@@ -160,19 +164,30 @@ class Linker:
         return str(parse_label(label)._replace(category=category))
 
 
-def chains(elements: list[Element]) -> list[list[Element]]:
-    """Group the elements that are linked to each other, first cutting any link that closes a circle."""
-    if not any(isinstance(element.antecedent, Element) for element in elements):
-        return [[element] for element in elements]
+def cut_circles(elements: list[Element]) -> None:
+    """Unlink an element from any chain that leads back to it."""
+    # A circle needs a link to an element that links on, and few sentences have one.
+    inner = [e for e in elements if isinstance(e.antecedent, Element) and isinstance(e.antecedent.antecedent, Element)]
+    if inner:
+        import networkx
+
+        for circle in list(networkx.simple_cycles(_graph(inner))):
+            min(circle, key=elements.index).antecedent = None
+
+
+def chains(elements: list[Element]) -> list[set[Element]]:
+    """The groups of elements that are linked to each other."""
     import networkx
 
-    graph: networkx.DiGraph[Element] = networkx.DiGraph()
+    return list(networkx.weakly_connected_components(_graph(elements)))
+
+
+def _graph(elements: list[Element]) -> "DiGraph[Element]":
+    import networkx
+
+    graph: DiGraph[Element] = networkx.DiGraph()
     graph.add_nodes_from(elements)
-    for element in elements:
-        target = element.antecedent
-        if isinstance(target, Element) and target in graph:
-            if target.antecedent is not None and networkx.has_path(graph, target, element):
-                element.antecedent = None
-            else:
-                graph.add_edge(element, target)
-    return [list(chain) for chain in networkx.weakly_connected_components(graph)]
+    graph.add_edges_from(
+        (e, e.antecedent) for e in elements if isinstance(e.antecedent, Element) and e.antecedent in graph
+    )
+    return graph

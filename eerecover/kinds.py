@@ -8,7 +8,7 @@ from eerecover.learn.linear import LinearModel
 from eerecover.syntax.sentence import Sentence
 from eerecover.tagging.candidates import Candidate
 from eerecover.tagging.tagger import Detection
-from eerecover.trees.labels import OPERATOR, TRACE
+from eerecover.trees.labels import LINKED_TYPES, OPERATOR, TRACE
 
 _UNLIKELY = 0.02
 
@@ -57,7 +57,8 @@ class KindChooser:
         scopes: dict[int, list[Detection]] = {}
         for detection in self._detections:
             candidate = detection.candidate
-            if candidate.binder is not None and candidate.role != "operator":
+            # A subject trace stands before all adjuncts, so never after something that could be the subject.
+            if candidate.binder is not None and candidate.case not in ("operator", "filled"):
                 scopes.setdefault(candidate.binder, []).append(detection)
         elements = []
         for candidate, probability, _ in self._detections:
@@ -86,7 +87,11 @@ class KindChooser:
                 continue
             best = max(rivals, key=lambda rival: rival.probability)
             kinds = sorted(self._distribution(best).items(), key=lambda item: -item[1])
-            yield [Element(best.candidate, *_split(kind), best.probability * share) for kind, share in kinds]
+            # A subject may need even its least likely kind, should the others lack an antecedent.
+            least = 0.0 if slot[0] == "subject" and kinds and kinds[0][0].endswith(LINKED_TYPES) else _UNLIKELY / 2
+            yield [
+                Element(best.candidate, *_split(k), best.probability * share) for k, share in kinds if share >= least
+            ]
 
     def _distribution(self, detection: Detection) -> dict[str, float]:
         candidate = detection.candidate
@@ -98,7 +103,7 @@ class KindChooser:
     def _traces(self, scope: list[Detection]) -> list[Element]:
         """The likeliest gap under an operator, and any other likely one in a separate conjunct."""
         sentence = self._sentence
-        floor = max((detection.probability for detection in scope), default=0.0) * 1e-3
+        floor = max((detection.probability for detection in scope), default=0.0) * _UNLIKELY
         options = []
         for detection in scope:
             if detection.probability < floor:

@@ -1,23 +1,25 @@
 """The stages in order, over the trees of one document."""
 
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from eerecover.assembly import assemble, existing_element, with_pronoun
 from eerecover.clauses.hierarchy import Hierarchy
-from eerecover.coindex import Linker, chains
+from eerecover.coindex import Linker, chains, cut_circles
 from eerecover.kinds import Element, KindChooser
 from eerecover.model import Model
 from eerecover.options import Options
 from eerecover.pronouns.context import Context
 from eerecover.syntax.sentence import Sentence
-from eerecover.tagging.candidates import Candidate
 from eerecover.tagging.tagger import Detection
-from eerecover.trees.empties import forget, separate
+from eerecover.trees.empties import Placement, Site, forget, separate
 from eerecover.trees.labels import DROPPED_PRONOUN, TRACE
 from eerecover.trees.node import Node
 
 # For this many trees after a unary CP, the parser is taken to be one that keeps such layers.
 LAYER_MEMORY = 30
+BATCH_SIZE = 64
 _NO_WORDS = Node("", (), "")
 
 
@@ -37,8 +39,21 @@ def has_layers(sentence: Sentence) -> bool:
     return any(sentence.label[node] in sentence.groups.complementiser_phrase for node in sentence.doubled)
 
 
+@dataclass(slots=True)
+class _Job:
+    """One tree on its way through the stages. ``bare`` is None if it has no words."""
+
+    tree: Node
+    bare: Node | None
+    sentence: Sentence
+    existing: dict[Element, Placement]
+    number: int
+    keeps_layers: bool
+    added: list[Element] = field(default_factory=list)
+
+
 class Pipeline:
-    """Recovers the trees of one document, one at a time, remembering a bounded amount about those before."""
+    """Recovers a stream of trees, remembering a bounded amount about the earlier ones of the same document."""
 
     def __init__(self, model: Model, options: Options) -> None:
         self._model = model
@@ -48,40 +63,70 @@ class Pipeline:
         self._last_layer = -LAYER_MEMORY - 1
 
     def recover(self, tree: Node) -> Result:
+        return self.recover_batch([tree])[0]
+
+    def recover_batch(self, trees: Sequence[Node], starts: Container[int] = ()) -> list[Result]:
+        """The next trees. Those at the positions in ``starts`` begin a new document.
+
+        Each stage runs over the whole batch, which keeps its tables in the processor's cache and gives the pronoun
+        network one matrix. The size of the batch does not change the result.
+        """
         model = self._model
+        jobs = [self._lay_out(tree, position in starts) for position, tree in enumerate(trees)]
+        hierarchies = [Hierarchy(job.sentence, model.commas, model.arguments) for job in jobs]
+        found = [model.tagger.detect(j.sentence, h, j.keeps_layers) for j, h in zip(jobs, hierarchies, strict=True)]
+        for job, detections in zip(jobs, found, strict=True):
+            chooser = KindChooser(job.sentence, model.kinds, _unoccupied(detections, list(job.existing)))
+            bound = chooser.operators()
+            job.added = self._select(bound + Linker(job.sentence, [*job.existing, *bound]).link(chooser.others()))
+        self._type_pronouns(jobs)
+        return [_finish(job, hierarchy) for job, hierarchy in zip(jobs, hierarchies, strict=True)]
+
+    def _lay_out(self, tree: Node, starts_document: bool) -> _Job:
+        if starts_document:
+            self._number, self._last_layer = -1, -LAYER_MEMORY - 1
         self._number += 1
         if self._options.redo:
             tree = forget(tree)
         bare, placements = separate(tree)
-        sentence = Sentence(bare or _NO_WORDS, model.grammar, model.lexicon)
-        self._context.add(sentence)
+        sentence = Sentence(bare or _NO_WORDS, self._model.grammar, self._model.lexicon)
         if bare is None:
-            (pronoun,) = model.pronouns.generate([self._context.describe(Candidate("subject", sentence.root, 0, 0))])
-            return Result(with_pronoun(tree, pronoun), self._number, None, None, [], {})
+            placements = [Placement(Site(sentence.root, 0), tree)]
         if has_layers(sentence):
             self._last_layer = self._number
-        hierarchy = Hierarchy(sentence, model.commas, model.arguments)
-        detections = model.tagger.detect(sentence, hierarchy, self._number - self._last_layer <= LAYER_MEMORY)
         existing = {existing_element(sentence, placement): placement for placement in placements}
-        chooser = KindChooser(sentence, model.kinds, _unoccupied(detections, list(existing)))
-        bound = chooser.operators()
-        added = self._select(bound + Linker(sentence, [*existing, *bound]).link(chooser.others()))
-        untyped = [
-            element for element in [*existing, *added] if element.type == DROPPED_PRONOUN and not element.pronoun
-        ]
-        gaps = [self._context.describe(element.candidate) for element in untyped]
-        for element, pronoun in zip(untyped, model.pronouns.generate(gaps), strict=True):
-            element.pronoun = pronoun
-        scores: dict[int, float] = {}
-        if added or untyped:
-            tree, scores = assemble(bare, sentence, existing, added)
-        return Result(tree, self._number, sentence, hierarchy, added, scores)
+        return _Job(tree, bare, sentence, existing, self._number, self._number - self._last_layer <= LAYER_MEMORY)
 
     def _select(self, elements: list[Element]) -> list[Element]:
         """Keep the types asked for, and the chains whose every link is sure enough."""
         types, least = self._options.types, self._options.min_score
         wanted = elements if types is None else [element for element in elements if element.type in types]
-        return [element for chain in chains(wanted) if min(link.score for link in chain) >= least for element in chain]
+        cut_circles(wanted)
+        if not least:
+            return wanted
+        sure = {element for chain in chains(wanted) if min(link.score for link in chain) >= least for element in chain}
+        return [element for element in wanted if element in sure]
+
+    def _type_pronouns(self, jobs: list[_Job]) -> None:
+        untyped, gaps = [], []
+        for job in jobs:
+            if job.number == 0:
+                self._context = Context()
+            self._context.add(job.sentence)
+            for element in [*job.existing, *job.added]:
+                if element.type == DROPPED_PRONOUN and element.pronoun is None:
+                    untyped.append(element)
+                    gaps.append(self._context.describe(element.candidate))
+        for element, pronoun in zip(untyped, self._model.pronouns.generate(gaps), strict=True):
+            element.pronoun = pronoun
+
+
+def _finish(job: _Job, hierarchy: Hierarchy) -> Result:
+    if job.bare is None:
+        (element,) = job.existing
+        return Result(with_pronoun(job.tree, element.pronoun), job.number, None, None, [], {})
+    tree, scores = assemble(job.bare, job.sentence, job.existing, job.added)
+    return Result(tree, job.number, job.sentence, hierarchy, job.added, scores)
 
 
 def _unoccupied(detections: list[Detection], existing: list[Element]) -> list[Detection]:

@@ -48,7 +48,6 @@ def argument_candidates(sentence: Sentence, predicate: int) -> Iterator[tuple[in
                     f"first={words[sentence.start[sister]]} {path}",
                     f"last={words[sentence.end[sister] - 1]} {label[sister]}",
                     f"rule={rule} {place}",
-                    f"verb,head={verb} {head}",
                     f"verb,label={verb} {place}",
                     f"next={sentence.shape(sentence.after(sister, 2))} {place}",
                 ],

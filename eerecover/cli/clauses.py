@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from eerecover.analysis import Clause, clauses_of, commas_of, words_of
@@ -10,7 +11,7 @@ from eerecover.cli.console import Console
 from eerecover.cli.rewriting import rewrite
 from eerecover.model import load_model
 from eerecover.options import Options
-from eerecover.pipeline import Pipeline
+from eerecover.pipeline import Pipeline, Result
 from eerecover.trees.files import TreeFile
 from eerecover.trees.node import Node
 from eerecover.trees.reader import Record
@@ -23,29 +24,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    model = load_model(options.model)
+    pipeline = Pipeline(load_model(options.model), Options())
 
-    def render(file: TreeFile, record: Record, tree: Node) -> str:
-        result = Pipeline(model, Options()).recover(tree)
-        words, commas, clauses = words_of(result), commas_of(result), clauses_of(result)
-        if options.json:
-            entry = {"words": words, "commas": list(map(asdict, commas)), "clauses": list(map(asdict, clauses))}
-            return json.dumps(entry, ensure_ascii=False) + "\n"
-        lines = [f"{file.name}:{record.line}: {' '.join(words)}"]
-        for comma in commas:
-            decision = "end of sentence" if comma.ends_sentence else "not an end of sentence"
-            lines.append(
-                f"  comma after {''.join(words[max(comma.position - 2, 0) : comma.position])}: {decision} ({comma.score:.2f})"
-            )
-        for number, clause in enumerate(clauses):
-            lines.append(f"  clause C{number + 1}, level {clause.level}: {_units(clause, clauses, words)}")
-            for predicate in clause.predicates:
-                arguments = " ".join(f"[{argument.text}]" for argument in predicate.arguments) or "none overt"
-                lines.append(f"    predicate {predicate.verb.text}, arguments: {arguments}")
-        return "\n".join(lines) + "\n\n"
+    def render(file: TreeFile, records: list[Record], trees: list[Node]) -> Iterator[str]:
+        for record, result in zip(records, pipeline.recover_batch(trees), strict=True):
+            yield _as_json(result) if options.json else _as_text(result, f"{file.name}:{record.line}")
 
     console = Console(options.quiet)
     console.say(rewrite(options, console, render, ".jsonl" if options.json else ".txt"))
+
+
+def _as_json(result: Result) -> str:
+    commas, clauses = list(map(asdict, commas_of(result))), list(map(asdict, clauses_of(result)))
+    return json.dumps({"words": words_of(result), "commas": commas, "clauses": clauses}, ensure_ascii=False) + "\n"
+
+
+def _as_text(result: Result, place: str) -> str:
+    words, clauses = words_of(result), clauses_of(result)
+    lines = [f"{place}: {' '.join(words)}"]
+    for comma in commas_of(result):
+        before = "".join(words[max(comma.position - 2, 0) : comma.position])
+        decision = "end of sentence" if comma.ends_sentence else "not an end of sentence"
+        lines.append(f"  comma after {before}: {decision} ({comma.score:.2f})")
+    for number, clause in enumerate(clauses, 1):
+        lines.append(f"  clause C{number}, level {clause.level}: {_units(clause, clauses, words)}")
+        for predicate in clause.predicates:
+            arguments = " ".join(f"[{argument.text}]" for argument in predicate.arguments) or "none overt"
+            lines.append(f"    predicate {predicate.verb.text}, arguments: {arguments}")
+    return "\n".join(lines) + "\n\n"
 
 
 def _units(clause: Clause, clauses: tuple[Clause, ...], words: tuple[str, ...]) -> str:

@@ -1,6 +1,7 @@
 """``eerecover``: argument parsing, and errors as messages."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -51,6 +52,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parsers[name].parse_intermixed_args(words)
     # As an exception, a request to stop removes the half-written temporary file.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # A batch of trees is many small objects that die together; collecting every 700 of them wastes a fifth of the time.
+    gc.set_threshold(50_000)
     try:
         options.run(options)
         sys.stdout.flush()

@@ -2,6 +2,7 @@
 
 import argparse
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from eerecover.analysis import words_of
@@ -61,20 +62,17 @@ def run(options: argparse.Namespace) -> None:
         raise InputError(f"{options.output}: there is no {suffix[1:]} output; choose --format {' or '.join(FORMATS)}")
     form = options.format or _FORMAT_OF_SUFFIX.get(suffix, "mrg")
     model = load_model(options.model)
-    chosen = Options(options.pronoun_style, options.types, options.min_score, options.redo)
-    pipeline = Pipeline(model, chosen)
+    pipeline = Pipeline(model, Options(options.pronoun_style, options.types, options.min_score, options.redo))
     added: Counter[str] = Counter()
     foreign: Counter[str] = Counter()  # by file: foreign trees less the others
 
-    def render(file: TreeFile, record: Record, tree: Node) -> str:
-        nonlocal pipeline
-        if record.starts_document:
-            pipeline = Pipeline(model, chosen)
-        result = pipeline.recover(tree)
-        for element in result.added:
-            added[element.type] += 1
-        foreign[file.name] += 1 if is_foreign(words_of(result), model.grammar) else -1
-        return format_result(form, result, record, options.pronoun_style, model.grammar)
+    def render(file: TreeFile, records: list[Record], trees: list[Node]) -> Iterator[str]:
+        starts = {position for position, record in enumerate(records) if record.starts_document}
+        for record, result in zip(records, pipeline.recover_batch(trees, starts), strict=True):
+            for element in result.added:
+                added[element.type] += 1
+            foreign[file.name] += 1 if is_foreign(words_of(result), model.grammar) else -1
+            yield format_result(form, result, record, options.pronoun_style, model.grammar)
 
     summary = rewrite(options, console, render, FORMATS[form])
     for name in +foreign:

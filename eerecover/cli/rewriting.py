@@ -3,19 +3,22 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from eerecover.cli.console import Console, counted
 from eerecover.errors import InputError, NoTreesError
 from eerecover.output import open_atomically
+from eerecover.pipeline import BATCH_SIZE
 from eerecover.trees.files import TreeFile, find_files
 from eerecover.trees.node import Node, walk
 from eerecover.trees.reader import Record
 
-Render = Callable[[TreeFile, Record, Node], str]
+# The text for each of some records that have a tree.
+Render = Callable[[TreeFile, list[Record], list[Node]], Iterable[str]]
 
 
 def rewrite(options: argparse.Namespace, console: Console, render: Render, suffix: str | None = None) -> str:
@@ -32,10 +35,11 @@ def rewrite(options: argparse.Namespace, console: Console, render: Render, suffi
             stream = None
             for file in group:
                 try:
-                    for record in console.progress(file.records(), file.name):
+                    records = iter(console.progress(file.records(), file.name))
+                    while batch := list(islice(records, BATCH_SIZE)):
                         stream = stream or stack.enter_context(_output(target))
-                        stream.write(_text(file, record, render, suffix is None, console))
-                        trees += record.tree is not None
+                        stream.write("".join(_texts(file, batch, render, suffix is None, console)))
+                        trees += sum(record.tree is not None for record in batch)
                     read.append(file)
                 except NoTreesError:
                     if not file.in_folder or (file is files[-1] and not read):
@@ -45,14 +49,15 @@ def rewrite(options: argparse.Namespace, console: Console, render: Render, suffi
     return f"{counted(trees, 'tree')} in {counted(len(read), 'file')} ({encodings})"
 
 
-def _text(file: TreeFile, record: Record, render: Render, keep_markup: bool, console: Console) -> str:
-    markup = record.markup if keep_markup else ""
-    if record.tree is None:
-        unfinished = keep_markup and not markup.endswith("\n") and not record.starts_document
-        return markup + "\n" * unfinished
-    if all(node.word is None for node in walk(record.tree)):
-        console.warn(f"{file.name}:{record.line}: an empty tree, as from a failed parse, is passed through")
-    return markup + render(file, record, record.tree)
+def _texts(file: TreeFile, batch: list[Record], render: Render, keep_markup: bool, console: Console) -> Iterator[str]:
+    trees = [record.tree for record in batch if record.tree is not None]
+    for record, tree, text in zip(batch, trees, render(file, batch[: len(trees)], trees), strict=False):
+        if all(node.word is None for node in walk(tree)):
+            console.warn(f"{file.name}:{record.line}: an empty tree, as from a failed parse, is passed through")
+        yield record.markup + text if keep_markup else text
+    closing = batch[-1]
+    if closing.tree is None and keep_markup:
+        yield closing.markup if closing.markup.endswith("\n") or closing.starts_document else closing.markup + "\n"
 
 
 def _targets(files: list[TreeFile], output: str | None, suffix: str | None) -> dict[Path | None, list[TreeFile]]:

@@ -1,6 +1,7 @@
 """Remove empty elements, indices and function tags."""
 
 import argparse
+from collections.abc import Iterable
 
 from eerecover.cli.arguments import add_trees_in_and_out
 from eerecover.cli.console import Console
@@ -19,8 +20,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    def render(file: TreeFile, record: Record, tree: Node) -> str:
-        return format_tree(strip(tree, options.keep_function_tags, options.collapse), record)
+    def render(file: TreeFile, records: list[Record], trees: list[Node]) -> Iterable[str]:
+        return map(format_tree, [strip(tree, options.keep_function_tags, options.collapse) for tree in trees], records)
 
     console = Console(options.quiet)
     console.say(f"{rewrite(options, console, render)}: stripped")

@@ -32,7 +32,7 @@ class LinearModel:
     def distribution(self, features: list[str]) -> dict[str, float]:
         """The probability of each label."""
         rows = [row for row in map(self._rows.get, features) if row is not None]
-        scores = (self.weights.take(rows, axis=0).sum(axis=0) + self.bias).tolist()
+        scores = (np.add.reduce(self.weights.take(rows, axis=0)) + self.bias).tolist()
         highest = max(scores)
         exponents = [math.exp(score - highest) for score in scores]
         total = sum(exponents)

@@ -23,17 +23,16 @@ class WordVectors:
 
     def encode(self, gaps: Sequence[Gap]) -> Array:
         """A row of concatenated vectors for each gap."""
-        rows, matrix = self._rows, self.matrix
-        inputs = np.zeros((len(gaps), INPUT_VECTORS, matrix.shape[1]), dtype=np.float32)
-        for vectors, gap in zip(inputs, gaps, strict=True):
-            # Chinese compounds are mostly headed on the right, so an unknown word falls back on its end.
-            vectors[:-2] = matrix.take(
-                [rows.get(w) or rows.get(w[-2:]) or rows.get(w[-1:], 0) for w in gap.words], axis=0
-            )
-            for place, bag in enumerate(gap.bags, -2):
-                if known := [row for row in map(rows.get, bag) if row]:
-                    vectors[place] = matrix.take(known, axis=0).sum(axis=0) / len(known)
-        return inputs.reshape(len(gaps), -1)
+        find = self._rows.get
+        # Chinese compounds are mostly headed on the right, so an unknown word falls back on its end.
+        rows = [find(word) or find(word[-2:]) or find(word[-1:], 0) for gap in gaps for word in gap.words]
+        bags = [list(filter(None, map(find, bag))) or [0] for gap in gaps for bag in gap.bags]
+        means = _sum_rows(self.matrix, bags) / np.array([len(bag) for bag in bags], dtype=np.float32)[:, None]
+        return np.hstack([self.matrix[rows].reshape(len(gaps), -1), means.reshape(len(gaps), -1)])
+
+
+def _sum_rows(matrix: Array, groups: list[list[int]]) -> Array:
+    return np.array([np.add.reduce(matrix.take(rows, axis=0)) for rows in groups])
 
 
 class GenerationNetwork:
@@ -61,8 +60,7 @@ class GenerationNetwork:
     def probabilities(self, gaps: Sequence[Gap]) -> Array:
         """A distribution over ``classes`` for each gap."""
         rows = [[row for row in map(self._rows.get, gap.cues) if row is not None] for gap in gaps]
-        offsets = np.array([self.cue_weights.take(known, axis=0).sum(axis=0) for known in rows])
-        return self.perceptron.probabilities(self.vectors.encode(gaps), offsets)
+        return self.perceptron.probabilities(self.vectors.encode(gaps), _sum_rows(self.cue_weights, rows))
 
     def generate(self, gaps: Sequence[Gap]) -> list[str]:
         """The likeliest class of each gap."""

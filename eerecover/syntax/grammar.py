@@ -159,6 +159,8 @@ class Grammar:
         self.spellings: dict[str, str] = dialects["spellings"]
         for table in (self.foreign_tags, self.default_tags, *self.tag_corrections.values(), *self.word_tags.values()):
             self._names(" ".join(table.values()), self.tags, "a dialect")
+        # Tags that no rule of a dialect changes.
+        self.settled_tags = self.tags.difference(self.word_tags, *self.tag_corrections.values())
 
     def _analyse_phrase(self, phrase: str, children: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
         """The position of the head among the children, and each child's relation to it."""

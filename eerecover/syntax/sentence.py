@@ -45,8 +45,7 @@ class Sentence:
         text, words, tags, leaves = self.text, self.words, self.tags, self.leaves
         labels, children, starts, ends, numbers = self.label, self.children, self.start, self.end, self.number
         spellings, simplification = grammar.spellings, lexicon.simplification
-        unsettled = {tag for table in grammar.tag_corrections.values() for tag in table}.union(grammar.word_tags)
-        settled = grammar.tags - unsettled
+        settled = grammar.settled_tags
         merged = 0
 
         def visit(phrase: Node) -> int:
@@ -133,7 +132,7 @@ class Sentence:
     def before(self, node: int, most: int = 6) -> list[int]:
         """The nearest sisters to the left, in order. The bound keeps work linear under very wide phrases."""
         place = self.position[node]
-        return self.children[self.parent[node]][max(place - most, 0) : place]
+        return self.children[self.parent[node]][place - most if place > most else 0 : place] if place else []
 
     def after(self, node: int, most: int = 6) -> list[int]:
         """The nearest sisters to the right."""

@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from eerecover.syntax.constructions import find_frame, find_setting, has_relativiser, overt_subject, shared_measure
+from eerecover.syntax.constructions import (
+    find_frame,
+    find_setting,
+    has_relativiser,
+    last_complement,
+    overt_subject,
+    shared_measure,
+)
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.sentence import Sentence
 from eerecover.trees.empties import Site
@@ -120,24 +127,31 @@ def _in_clause(sentence: Sentence, clause: int, binder: int | None) -> Iterator[
     if label[predicate] not in groups.verb_phrase:
         return
     subject = overt_subject(sentence, clause)
-    if subject is None or not _is_surely_subject(sentence, subject):
+    if subject is None or not _is_surely_subject(sentence, subject, predicate):
         yield _candidate(sentence, "bare" if subject is None else "filled", clause, position[predicate], binder)
         if subject is None or not sentence.is_entity(subject):
             for sister in sentence.before(predicate, 3):
                 if label[sister] not in groups.punctuation:
                     yield _candidate(sentence, "early", clause, position[sister], binder)
     if binder is not None and find_setting(sentence, clause).kind in ("relative", "bare relative"):
-        yield _candidate(sentence, "adjunct", predicate, 0, binder)
+        if subject is not None or sentence.head_tag(predicate) not in groups.objectless:
+            yield _candidate(sentence, "adjunct", predicate, 0, binder)
         if subject is not None:
             yield _candidate(sentence, "topic", clause, position[subject], binder)
 
 
-def _is_surely_subject(sentence: Sentence, node: int) -> bool:
-    """Tagged as one, or a personal pronoun right before the VP."""
-    return sentence.has_function(node, sentence.grammar.functions.subject) or (
-        node not in sentence.functions
-        and sentence.head_word(node) in sentence.grammar.pronoun_class
-        and sentence.end[node] == sentence.start[sentence.head_child[sentence.parent[node]]]
+def _is_surely_subject(sentence: Sentence, node: int, predicate: int) -> bool:
+    """Tagged as one, or else right before the VP and no topic: a personal pronoun, or the verb lacks no object."""
+    if node in sentence.functions and not sentence.grammar.functions.lexical.issuperset(sentence.functions[node]):
+        return sentence.has_function(node, sentence.grammar.functions.subject)
+    return (
+        sentence.end[node] == sentence.start[predicate]
+        and sentence.is_entity(node)
+        and (
+            sentence.head_word(node) in sentence.grammar.pronoun_class
+            or sentence.head_tag(predicate) in sentence.groups.objectless
+            or last_complement(sentence, predicate) is not None
+        )
     )
 
 
@@ -177,7 +191,7 @@ def _objects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Ca
     case = "moved" if moved else "free" if binder is None else "bound"
     # A verb with a complement can lack another only where something has moved away, or if it takes two.
     complements = [node for node in children[position : position + 8] if label[node] in groups.complement]
-    if case != "free" or not complements:
+    if moved or not complements or (binder is not None and (frame.marker or label[complements[0]] in groups.clause)):
         yield _candidate(sentence, case, phrase, position, binder)
     if (
         complements == children[position : position + 1] != []

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from eerecover.learn.linear import BinaryModel, LinearModel
 
 _CERTAIN = 8.0  # the bias of a classifier that only ever saw one answer
-_NEGLIGIBLE = 0.004  # a feature whose weights are all smaller is left out of the model
+_NEGLIGIBLE = 0.03  # a feature whose weights are all smaller is left out of the model
 
 
 class Dataset:

@@ -11,9 +11,9 @@ from eerecover.learn.mlp import Perceptron
 from eerecover.pronouns.context import Gap
 from eerecover.pronouns.nrm import GenerationNetwork, WordVectors
 
-HIDDEN = (128, 128)
+HIDDEN = (128,)
 DROPOUT = 0.4
-_EPOCHS = 20
+_EPOCHS = 35
 _MIN_STEPS = 300
 _BATCH = 32
 _LEARNING_RATE = 0.03

@@ -73,8 +73,18 @@ def insert(tree: Node, placements: Iterable[Placement], coindices: Mapping[int, 
     def build(node: Node) -> Node:
         nonlocal number
         label, children, word = node
-        rebuilt = [build(child) for child in children] if children else []
+        rebuilt = []
+        changed = False
+        for child in children:
+            if child.word is None:
+                rebuilt.append(result := build(child))
+                changed = changed or result is not child
+            else:
+                number += 1
+                rebuilt.append(child)
         number += 1
+        if not (changed or number in indices or number in arrivals):
+            return node
         if number in indices:
             label = with_coindex(label, indices[number])
         if number in arrivals:
