@@ -1,6 +1,7 @@
 """Between a tree's own empty elements and ``Element``s: reading those it came with, and building the output."""
 
 from bisect import bisect_right
+from collections.abc import Callable, Collection
 
 from eerecover.kinds import Element
 from eerecover.syntax.grammar import ROLES
@@ -24,6 +25,18 @@ def existing_element(sentence: Sentence, placement: Placement) -> Element:
     under_clause = sentence.label[parent] in sentence.groups.clause
     role = "operator" if leaf.type == OPERATOR else role_of(parse_label(subtree.label), sentence.grammar, under_clause)
     return Element(Candidate(role, parent, position, gap), subtree.label, leaf.type, 1.0, pronoun=leaf.pronoun)
+
+
+def occupants(existing: Collection[Element]) -> Callable[[Candidate], Element | None]:
+    """A look-up of the element that already has a candidate's role, under the same node or in the same gap."""
+    by_parent = {(element.candidate.role, element.candidate.parent): element for element in existing}
+    by_gap = {(element.candidate.role, element.candidate.gap): element for element in existing}
+
+    def occupant(candidate: Candidate) -> Element | None:
+        sister = None if candidate.case == "conjunct" else by_parent.get((candidate.role, candidate.parent))
+        return sister or by_gap.get((candidate.role, candidate.gap))
+
+    return occupant
 
 
 def with_pronoun(subtree: Node, pronoun: str | None) -> Node:

@@ -65,8 +65,6 @@ class Linker:
     def _antecedent(self, element: Element) -> Antecedent:
         sentence, role, parent = self._sentence, element.candidate.role, element.candidate.parent
         if role == "subject":
-            if element.type in (CONTROLLED, MOVED) and element.candidate.case == "complement":
-                return self._subject(find_frame(sentence, parent).clause)
             if element.type in (CONTROLLED, MOVED) and sentence.label[parent] in sentence.groups.clause:
                 return self._controller(parent, element.type == MOVED)
         elif role == "measure":

@@ -1,6 +1,6 @@
 """From detections to typed empty elements: which to keep, and each one's type and wrapper."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -52,8 +52,8 @@ class KindChooser:
         self._filled: set[tuple[str, int, int]] = set()
         self._distributions: dict[Candidate, dict[str, float]] = {}
 
-    def operators(self) -> list[Element]:
-        """Each operator, followed by the traces that it binds."""
+    def operators(self, skip: Container[int | None] = ()) -> list[list[Element]]:
+        """Each operator with the traces that it binds, but for the CPs in ``skip``."""
         scopes: dict[int, list[Detection]] = {}
         for detection in self._detections:
             candidate = detection.candidate
@@ -62,7 +62,7 @@ class KindChooser:
                 scopes.setdefault(candidate.binder, []).append(detection)
         elements = []
         for candidate, probability, _ in self._detections:
-            if candidate.role != "operator" or probability <= 0.5:
+            if candidate.role != "operator" or probability <= 0.5 or candidate.parent in skip:
                 continue
             traces = self._traces(scopes.get(candidate.parent, []))
             if traces:
@@ -73,7 +73,7 @@ class KindChooser:
                     trace.antecedent = operator
                     trace.score *= probability
                     self._filled.add(_slot(self._sentence, trace.candidate))
-                elements += [operator, *traces]
+                elements.append([operator, *traces])
         return elements
 
     def others(self) -> Iterator[list[Element]]:

@@ -2,15 +2,17 @@
 
 import uuid
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import safer
 
+_STANDARD_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/")
+
 
 def open_atomically(path: Path, mode: str, **options: Any) -> IO[Any]:
-    """Write beside ``path``, and replace it only if the ``with`` block ends well. A device or pipe is written directly."""
+    """Write beside ``path``, and replace it if the ``with`` block ends well. A device or a pipe is added to instead."""
+    if (path.exists() and not path.is_file()) or str(path).startswith(_STANDARD_STREAMS):
+        return path.open(mode.replace("w", "a"), **options)
     # safer's own temporary file is private, and a new output would stay so; one that we name follows the umask.
     scratch = path.resolve().with_name(f".{uuid.uuid4().hex}.tmp")
-    return safer.open(
-        path, mode, temp_file=scratch, make_parents=True, enabled=path.is_file() or not path.exists(), **options
-    )
+    return cast(IO[Any], safer.open(path, mode, temp_file=scratch, make_parents=True, **options))

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from eerecover.assembly import assemble, existing_element, with_pronoun
+from eerecover.assembly import assemble, existing_element, occupants, with_pronoun
 from eerecover.clauses.hierarchy import Hierarchy
 from eerecover.coindex import Linker, chains, cut_circles
 from eerecover.kinds import Element, KindChooser
@@ -76,9 +76,7 @@ class Pipeline:
         hierarchies = [Hierarchy(job.sentence, model.commas, model.arguments) for job in jobs]
         found = [model.tagger.detect(j.sentence, h, j.keeps_layers) for j, h in zip(jobs, hierarchies, strict=True)]
         for job, detections in zip(jobs, found, strict=True):
-            chooser = KindChooser(job.sentence, model.kinds, _unoccupied(detections, list(job.existing)))
-            bound = chooser.operators()
-            job.added = self._select(bound + Linker(job.sentence, [*job.existing, *bound]).link(chooser.others()))
+            job.added = self._select(self._choose(job, detections))
         self._type_pronouns(jobs)
         return [_finish(job, hierarchy) for job, hierarchy in zip(jobs, hierarchies, strict=True)]
 
@@ -96,6 +94,22 @@ class Pipeline:
             self._last_layer = self._number
         existing = {existing_element(sentence, placement): placement for placement in placements}
         return _Job(tree, bare, sentence, existing, self._number, self._number - self._last_layer <= LAYER_MEMORY)
+
+    def _choose(self, job: _Job, detections: list[Detection]) -> list[Element]:
+        """Decide as if the tree had no empty elements, so that every run agrees, then leave out what it has."""
+        occupant = occupants(job.existing)
+        traced = (
+            {d.candidate.binder for d in detections if (e := occupant(d.candidate)) and e.type == TRACE}
+            if job.existing
+            else ()
+        )
+        chooser = KindChooser(job.sentence, self._model.kinds, detections)
+        bound = []
+        for chain in chooser.operators(skip=traced):
+            if not any(occupant(element.candidate) for element in chain):
+                bound += chain
+        slots = [options for options in chooser.others() if options and not occupant(options[0].candidate)]
+        return bound + Linker(job.sentence, [*job.existing, *bound]).link(slots)
 
     def _select(self, elements: list[Element]) -> list[Element]:
         """Keep the types asked for, and the chains whose every link is sure enough."""
@@ -127,20 +141,3 @@ def _finish(job: _Job, hierarchy: Hierarchy) -> Result:
         return Result(with_pronoun(job.tree, element.pronoun), job.number, None, None, [], {})
     tree, scores = assemble(job.bare, job.sentence, job.existing, job.added)
     return Result(tree, job.number, job.sentence, hierarchy, job.added, scores)
-
-
-def _unoccupied(detections: list[Detection], existing: list[Element]) -> list[Detection]:
-    """Leave out what the tree already has: the same role under the same node or in the same gap."""
-    if not existing:
-        return detections
-    by_parent = {(element.candidate.role, element.candidate.parent): element for element in existing}
-    by_gap = {(element.candidate.role, element.candidate.gap): element for element in existing}
-    free, bound = [], set()
-    for detection in detections:
-        role, parent, _, gap, binder, _ = detection.candidate
-        occupant = by_parent.get((role, parent)) or by_gap.get((role, gap))
-        if occupant is None:
-            free.append(detection)
-        elif occupant.type == TRACE:
-            bound.add(binder)  # a new operator would bring a second trace
-    return [found for found in free if found.candidate.role != "operator" or found.candidate.binder not in bound]

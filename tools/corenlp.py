@@ -6,7 +6,6 @@ CoreNLP is GPL, so it stays a separate process that only maintainers run.
 import argparse
 import re
 import subprocess
-from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
@@ -29,35 +28,35 @@ def fetch(folder: Path) -> None:
             subprocess.run(["mvn", "--quiet", *copy], check=True)
 
 
-def parse(lines: Iterable[str], jars: Path, segment: bool) -> list[str]:
-    """One tree for each line, from the shift-reduce parser and the distsim tagger."""
+def parse_into(samples: dict[Path, list[str]], jars: Path, segment: bool) -> None:
+    """Write to each file a tree for each of its lines, from the shift-reduce parser and the distsim tagger."""
     command = ["java", "-Xmx6g", "-cp", str(jars / "*"), str(Path(__file__).with_name("Parse.java"))]
-    text = "".join(f"{line}\n" for line in lines)
-    done = subprocess.run(
-        command + ["segment"] * segment, input=text, stdout=subprocess.PIPE, encoding="utf-8", check=True
-    )
-    return [f"{tree}\n" for tree in done.stdout.split("\n")[:-1]]
+    text = "".join(f"{line}\n" for lines in samples.values() for line in lines)
+    trees = iter(subprocess.check_output(command + ["segment"] * segment, input=text, encoding="utf-8").split("\n"))
+    for path, lines in samples.items():
+        path.write_text("".join(f"{tree}\n" for tree in islice(trees, len(lines))), encoding="utf-8")
 
 
 def parse_treebank(names: list[str], jars: Path) -> None:
     """Parse the gold words of each file, into a file beside it."""
-    files = {
-        file.path: [tree for document in file.documents() for tree in document]
+    samples = {
+        file.path.with_suffix(PARSED_SUFFIX): [
+            " ".join(overt_words(tree)) for trees in file.documents() for tree in trees
+        ]
         for file in find_files(names)
         if file.path
     }
-    parses = iter(parse((" ".join(overt_words(tree)) for trees in files.values() for tree in trees), jars, False))
-    for path, trees in files.items():
-        path.with_suffix(PARSED_SUFFIX).write_text("".join(islice(parses, len(trees))), encoding="utf-8")
+    parse_into(samples, jars, segment=False)
 
 
 def parse_text(folder: Path, output: Path, jars: Path) -> None:
-    """Segment and parse the first sentences of each source."""
-    sample: list[str] = []
+    """Segment and parse the first sentences of each source, into a file of its name in the output folder."""
+    samples = {}
     for path in text_files(folder):
         prose = (sentence for document in read_text(path) for sentence in document if _PROSE.fullmatch(sentence))
-        sample += islice(prose, SENTENCES_PER_SOURCE)
-    output.write_text("".join(parse(sample, jars, True)), encoding="utf-8")
+        samples[output / f"{path.name.partition('.')[0]}.mrg"] = list(islice(prose, SENTENCES_PER_SOURCE))
+    output.mkdir(parents=True, exist_ok=True)
+    parse_into(samples, jars, segment=True)
 
 
 def main() -> None:

@@ -49,7 +49,7 @@ class Hierarchy:
 
     def enclosing(self, node: int, word: int) -> Clause:
         """The innermost clause that holds the node, in the part of the sentence where the word is."""
-        piece, parent = bisect_left(self._stops, word), self._sentence.parent
+        piece, parent = min(bisect_left(self._stops, word), len(self._stops) - 1), self._sentence.parent
         while (node, piece) not in self._clauses:
             node = parent[node]
         return self._clauses[node, piece]

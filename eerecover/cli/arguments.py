@@ -12,6 +12,12 @@ def _encoding(name: str) -> str:
     return name
 
 
+def _output(name: str) -> str:
+    if not name:  # as from an unset shell variable; it would mean the present folder, where the input may be
+        raise argparse.ArgumentTypeError("the name is empty; give a file or a folder")
+    return name
+
+
 def add_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", type=_encoding, help="of the input (default: UTF-8, UTF-16 or GB18030, as found)")
     parser.add_argument("-q", "--quiet", action="store_true", help="no progress bar, warnings or summary")
@@ -22,7 +28,11 @@ def add_trees_in_and_out(parser: argparse.ArgumentParser) -> None:
         "inputs", nargs="+", metavar="IN", help="a file of bracketed trees, a folder, or - for standard input"
     )
     parser.add_argument(
-        "-o", "--output", metavar="OUT", help="a file, or a folder to mirror IN (default: standard output)"
+        "-o",
+        "--output",
+        type=_output,
+        metavar="OUT",
+        help="a file, or a folder to mirror IN (default: standard output)",
     )
     add_reading(parser)
 

@@ -26,7 +26,7 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     parser = argparse.ArgumentParser(
         prog="eerecover",
         description="Recover empty elements and dropped pronouns in Chinese parse trees.",
-        epilog="'eerecover trees.mrg -o out.mrg' is short for 'eerecover recover ...'. Each command has its own --help.",
+        epilog="'eerecover trees.mrg -o out.mrg' is short for 'eerecover recover ...'. Each command has a --help.",
     )
     parser.add_argument("--version", action="version", version=f"eerecover {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from eerecover.cli.console import Console, counted
-from eerecover.errors import InputError, NoTreesError
+from eerecover.errors import InputError
 from eerecover.output import open_atomically
 from eerecover.pipeline import BATCH_SIZE
 from eerecover.trees.files import TreeFile, find_files
@@ -30,21 +30,29 @@ def rewrite(options: argparse.Namespace, console: Console, render: Render, suffi
     files = find_files(options.inputs, options.encoding)
     trees = 0
     read = []
-    for target, group in _targets(files, options.output, suffix).items():
+    targets = _targets(files, options.output, suffix)
+    for target, group in targets.items():
+        if suffix and target and any(file.is_at(target) for file in group):
+            raise InputError(
+                f"{target}: this format would replace the input's trees; name another OUT, or use --format mrg"
+            )
+    for target, group in targets.items():
         with ExitStack() as stack:
             stream = None
             for file in group:
-                try:
-                    records = iter(console.progress(file.records(), file.name))
-                    while batch := list(islice(records, BATCH_SIZE)):
-                        stream = stream or stack.enter_context(_output(target))
-                        stream.write("".join(_texts(file, batch, render, suffix is None, console)))
-                        trees += sum(record.tree is not None for record in batch)
+                records = iter(console.progress(file.records(), file.name))
+                batch = list(islice(records, BATCH_SIZE))
+                if batch:
                     read.append(file)
-                except NoTreesError:
-                    if not file.in_folder or (file is files[-1] and not read):
-                        raise
+                else:
                     console.warn(f"{file.name}: no trees in this file, so it is left out")
+                while batch:
+                    stream = stream or stack.enter_context(_output(target))
+                    stream.write("".join(_texts(file, batch, render, suffix is None, console)))
+                    trees += sum(record.tree is not None for record in batch)
+                    batch = list(islice(records, BATCH_SIZE))
+    if not read:
+        raise InputError(f"{options.inputs[0]}: no bracketed tree in any file; name a folder of a parser's trees")
     encodings = ", ".join(sorted({file.encoding or "utf-8" for file in read}))
     return f"{counted(trees, 'tree')} in {counted(len(read), 'file')} ({encodings})"
 

@@ -37,7 +37,8 @@ def run(options: argparse.Namespace) -> None:
             )
         if not same_words(gold[1], test[1]):
             raise InputError(
-                f"{test[0]}: {_difference(gold[1], test[1])} at {gold[0]}; score the same sentences, recovered with --pronoun-style tag or none"
+                f"{test[0]}: {_difference(gold[1], test[1])} at {gold[0]}; "
+                "score the same sentences, recovered with --pronoun-style tag or none"
             )
         if not overt_words(test[1]) and overt_words(gold[1]):
             console.warn(f"{test[0]}: a failed parse; its gold empty elements count as missed")

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 
 def table(rows: Sequence[Mapping[str, object]]) -> str:
-    """The first column stays text, whatever it looks like."""
+    """Figures get one decimal and p-values three. The first column stays text, whatever it looks like."""
     from tabulate import tabulate
 
-    return tabulate(rows, headers="keys", floatfmt=".1f", intfmt=",", disable_numparse=[0]) if rows else ""
+    formats = [".3f" if key == "p" else ".1f" for key in dict.fromkeys(key for row in rows for key in row)]
+    return tabulate(rows, headers="keys", floatfmt=formats, intfmt=",", disable_numparse=[0]) if rows else ""

@@ -12,6 +12,7 @@ from eerecover.model import load_model, save_model
 from eerecover.syntax.grammar import grammar_names, load_grammar
 from eerecover.tagging.views import VIEWS
 from eerecover.trees.corpus import read_corpus
+from eerecover.trees.files import find_files
 
 # With fewer labels than this, a new pronoun network would be far worse than the default one.
 MIN_PRONOUN_LABELS = 100
@@ -37,6 +38,8 @@ def run(options: argparse.Namespace) -> None:
     console = Console(options.quiet)
     if options.output.is_dir() or not options.output.parent.is_dir():
         raise InputError(f"{options.output}: cannot write a model there; name a file in a folder that exists")
+    if any(file.is_at(options.output) for file in find_files(options.trees)):
+        raise InputError(f"{options.output}: the model would replace these trees; name another file, such as my.npz")
     corpus = read_corpus(options.trees, options.encoding)
     require_empties(corpus, ", ".join(options.trees))
     grammar, default = load_grammar(options.grammar), load_model()
@@ -45,7 +48,8 @@ def run(options: argparse.Namespace) -> None:
     network = default.pronouns
     if len(examples) < MIN_PRONOUN_LABELS:
         console.say(
-            f"{counted(len(examples), 'pronoun label')} (*pro*:我), under {MIN_PRONOUN_LABELS}: keeping the default pronoun network"
+            f"{counted(len(examples), 'pronoun label')} (*pro*:我), under {MIN_PRONOUN_LABELS}: "
+            "keeping the default pronoun network"
         )
     elif find_spec("torch") is None:
         console.warn(

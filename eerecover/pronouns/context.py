@@ -45,7 +45,7 @@ class _Mentions:
 
 
 class Context:
-    """The last few sentences of a document. It holds overt words only, so that no decision depends on an earlier one."""
+    """The last few sentences of a document. It holds overt words only, so no decision depends on an earlier one."""
 
     def __init__(self) -> None:
         self._earlier: deque[_Mentions] = deque(maxlen=REMEMBERED_SENTENCES + 1)
@@ -72,10 +72,15 @@ class Context:
         higher = self._higher_subject(sentence, top)
         closing = (
             "".join(words[end : end + 2])
-            if end < len(words) and sentence.tags[end] != "PU"
+            if end < len(words) and sentence.tags[end] not in sentence.groups.punctuation
             else "".join(words[end : end + 1])
         )
         recent = list(self._pronouns(gap))
+        later = list(
+            dict.fromkeys(word for word in words[gap : gap + _REACH] if word in sentence.grammar.pronoun_class)
+        )
+        # The first character of a pronoun tells its person and gender.
+        persons = "".join(sorted({sentence.grammar.pronoun_class[word][0] for word in recent + later}))
         cues = [
             f"setting={kind}",
             f"verb={role} {words[verb]}",
@@ -89,15 +94,13 @@ class Context:
             f"subject,setting={nearest[1].partition(' ')[0]} {kind}",
             f"second subject={second[1]}",
             f"higher subject={self._mention(sentence, higher) if higher is not None else ''} {kind}",
+            f"persons={persons} {nearest[1].partition(' ')[0]}",
+            f"persons,ending={persons} {words[-1]}",
             f"last pronoun={recent[0] if recent else ''}",
             f"quoted={'“' in words[max(gap - _REACH, 0) : gap]}",
             *(f"verb class={name}" for name in sentence.grammar.classes.get(words[verb], ())),
             *(f"pronoun={pronoun}" for pronoun in dict.fromkeys(recent)),
-            *(
-                f"later={word}"
-                for word in dict.fromkeys(words[gap : gap + _REACH])
-                if word in sentence.grammar.pronoun_class
-            ),
+            *(f"later={word}" for word in later),
         ]
         window = [words[i] if 0 <= i < len(words) else "" for i in range(gap - WINDOW, gap + WINDOW)]
         history = [word for earlier in list(self._earlier)[1:4] for word in earlier.sentence.words[:_REACH]]

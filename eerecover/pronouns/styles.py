@@ -8,7 +8,7 @@ PRONOUN_STYLES = ("tag", "word", "none")
 
 
 def restyle(tree: Node, style: str, grammar: Grammar) -> Node:
-    """Rewrite a tree that is in the style ``tag``. A leaf with an index stays a leaf, since a word could not keep it."""
+    """Rewrite a tree that is in the style ``tag``. A leaf with an index stays a leaf, since a word cannot keep it."""
 
     def change(node: Node) -> Node:
         if not is_empty(node) or (leaf := parse_leaf(node.word or "")).type != DROPPED_PRONOUN:

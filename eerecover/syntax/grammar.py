@@ -147,10 +147,8 @@ class Grammar:
         for name, members in words.items():
             for word in dict.fromkeys(members.split()):
                 self.classes[word] = (*self.classes.get(word, ()), name)
-        self.clause_takers, self.ditransitives = (
-            frozenset(word for name in self._names(classes, frozenset(words), key) for word in words[name].split())
-            for key, classes in ((key, self.data["constructions"][key]) for key in ("clause_takers", "ditransitives"))
-        )
+        double = self._names(self.data["constructions"]["ditransitives"], frozenset(words), "ditransitives")
+        self.ditransitives = frozenset(word for name in double for word in words[name].split())
         self.suffixes: Names = frozenset(dialects["suffixes"].split())
         self.tag_corrections: dict[str, dict[str, str]] = dialects["corrections"]
         self.word_tags: dict[str, dict[str, str]] = dialects["words"]

@@ -26,7 +26,6 @@ CASES = {
     "filled": "subject",  # the same, after something that may be a subject, or else a topic or a date
     "early": "subject",  # before an adjunct that a parser has hung from the clause
     "conjunct": "subject",  # before a conjoined VP, which a parser often gives in place of a conjoined clause
-    "complement": "subject",  # before a VP that a parser has given in place of a verb's clause
     "free": "object",
     "bound": "object",  # under a CP that may have an operator
     "moved": "object",  # under 被, 把 or 由
@@ -65,7 +64,7 @@ def find_candidates(sentence: Sentence) -> list[Candidate]:
                 binders[node] = binders[parent]
             if parent in in_clause:
                 in_clause.add(node)
-                candidates += _unbracketed_subjects(sentence, node, binders.get(node))
+                candidates += _conjunct_subjects(sentence, node, binders.get(node))
             candidates += _objects(sentence, node, binders.get(node))
         elif category in groups.clause:
             if parent in binders:
@@ -155,22 +154,18 @@ def _is_surely_subject(sentence: Sentence, node: int, predicate: int) -> bool:
     )
 
 
-def _unbracketed_subjects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Candidate]:
-    """Subjects of VPs that may be clauses to which the parser gave no IP."""
-    label, groups, children = sentence.label, sentence.groups, sentence.children[phrase]
+def _conjunct_subjects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Candidate]:
+    """Subjects of VPs after a comma, which may be clauses to which the parser gave no IP."""
+    label, groups = sentence.label, sentence.groups
     if label[sentence.head_child[phrase]] not in groups.verb_phrase:
         return
-    parted = governed = False
-    for position, child in enumerate(children):
-        category = label[child]
-        if category in groups.punctuation:
+    parted = False
+    for position, child in enumerate(sentence.children[phrase]):
+        if label[child] in groups.punctuation:
             parted = position > 0
-        elif category in groups.verb_phrase:
-            if parted or governed:
-                yield _candidate(sentence, "conjunct" if parted else "complement", phrase, position, binder)
-            parted = governed = False
-        elif sentence.head_word(child) in sentence.grammar.clause_takers:
-            governed = True
+        elif parted and label[child] in groups.verb_phrase:
+            parted = False
+            yield _candidate(sentence, "conjunct", phrase, position, binder)
 
 
 def _objects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Candidate]:
@@ -184,9 +179,7 @@ def _objects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Ca
     frame = find_frame(sentence, phrase)
     moved = frame.marker in ("passive", "agent", "disposal") or (
         frame.clause is not None
-        and any(
-            label[node] in groups.disposal or label[node] in groups.passive for node in sentence.before(frame.clause, 1)
-        )
+        and find_setting(sentence, frame.clause).kind in ("disposal", "passive", "long passive")
     )
     case = "moved" if moved else "free" if binder is None else "bound"
     # A verb with a complement can lack another only where something has moved away, or if it takes two.

@@ -65,14 +65,15 @@ class Tagger:
     filter_threshold: float = 0.0
 
     def detect(self, sentence: Sentence, hierarchy: Hierarchy, keeps_layers: bool) -> list[Detection]:
-        windows = [window for window in self.scanner.windows(sentence, hierarchy) if self._passes(sentence, window)]
+        windows = [window for window in self.scanner.windows(sentence, hierarchy) if self.passes(sentence, window)]
         detections = list(self.scanner.scan(sentence, hierarchy, windows, keeps_layers, self._judge))
         return _one_per_gap(detections) if self.scanner.view == "linear" else detections
 
     def _judge(self, candidate: Candidate, features: list[str]) -> float:
         return self.detectors[candidate.case].probability(features)
 
-    def _passes(self, sentence: Sentence, window: Window) -> bool:
+    def passes(self, sentence: Sentence, window: Window) -> bool:
+        """Whether the clause filter lets the window through."""
         if self.clause_filter is None or window.is_bound():
             return True
         features = filter_features(sentence, window, self.scanner.relations)

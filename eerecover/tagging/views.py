@@ -39,12 +39,16 @@ def structured(sentence: Sentence, hierarchy: Hierarchy, candidates: list[Candid
     ]
 
 
+def clause_of(hierarchy: Hierarchy, candidate: Candidate) -> Clause:
+    """A complement goes with the word before its gap, and anything else with the word after."""
+    return hierarchy.enclosing(candidate.parent, candidate.gap - (candidate.role in ("object", "measure")))
+
+
 def hybrid(sentence: Sentence, hierarchy: Hierarchy, candidates: list[Candidate]) -> list[Window]:
     """Each clause, innermost first, is a line of its own words and of its sub-clauses as single units."""
     by_clause: dict[Clause, list[Candidate]] = {}
     for candidate in candidates:
-        word = candidate.gap - 1 if candidate.role in ("object", "measure") else candidate.gap
-        by_clause.setdefault(hierarchy.enclosing(candidate.parent, word), []).append(candidate)
+        by_clause.setdefault(clause_of(hierarchy, candidate), []).append(candidate)
     windows = []
     for clause in hierarchy.clauses:
         if clause not in by_clause:

@@ -86,7 +86,7 @@ def keeps_layers(instance: Instance, sentence: Sentence) -> bool:
 
 
 def project(sentence: Sentence, candidates: list[Candidate], empties: list[Occurrence]) -> dict[Candidate, Occurrence]:
-    """Give each gold element the candidate of its role in its gap. Of several, the one under the most similar phrase."""
+    """Give each gold element the candidate of its role in its gap. Of several, that under the most similar phrase."""
     by_gap: dict[tuple[int, str], list[Candidate]] = {}
     for candidate in candidates:
         by_gap.setdefault((candidate.gap, candidate.role), []).append(candidate)

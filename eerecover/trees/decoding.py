@@ -24,9 +24,10 @@ class DecodedText:
 
     def __iter__(self) -> Iterator[str]:
         first = self._stream.read(_CHUNK)
+        named = self.encoding
         self.encoding = codecs.lookup(
             self.encoding
-            or chardet.detect(first, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"]
+            or chardet.detect(first, include_encodings=_ENCODINGS, no_match_encoding="gb18030")["encoding"]
             or "utf-8"
         ).name
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)(), translate=True)
@@ -35,15 +36,17 @@ class DecodedText:
             try:
                 text = decoder.decode(chunk, final=not chunk)
             except UnicodeError as error:
-                line += chunk.count(b"\n", 0, getattr(error, "start", 0))
-                raise self._undecodable(line) from error
+                start = getattr(error, "start", 0)
+                if chunk is first and not named:  # in a damaged UTF-8 file, point at the damage
+                    start = max(start, len(chunk.decode(errors="replace").partition("\ufffd")[0].encode()))
+                raise self._undecodable(line + chunk.count(b"\n", 0, start), named) from error
             if "\0" in text:
-                raise self._undecodable(line + text.count("\n", 0, text.index("\0")))
+                raise self._undecodable(line + text.count("\n", 0, text.index("\0")), named)
             line += text.count("\n")
             yield text
 
-    def _undecodable(self, line: int) -> InputError:
+    def _undecodable(self, line: int, named: str | None) -> InputError:
         return InputError(
-            f"{self._name}:{line}: not text in {self.encoding}; "
+            f"{self._name}:{line}: not text in {named or 'UTF-8, UTF-16 or GB18030'}; "
             "name the file's encoding with --encoding (such as gb18030, big5 or utf-16-le), or save it as UTF-8"
         )

@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from eerecover.trees.labels import OPERATOR, Label, parse_label, parse_leaf, with_coindex
-from eerecover.trees.node import EMPTY_TAG, ROOT_LABELS, Node, is_empty, map_nodes, walk
+from eerecover.trees.node import EMPTY_TAG, FAILED_PARSE, ROOT_LABELS, Node, is_empty, map_nodes, walk
 
 
 class Site(NamedTuple):
@@ -88,7 +88,7 @@ def insert(tree: Node, placements: Iterable[Placement], coindices: Mapping[int, 
         if number in indices:
             label = with_coindex(label, indices[number])
         if number in arrivals:
-            for site, arrival in reversed(sorted(arrivals[number], key=_place)):
+            for site, arrival in sorted(arrivals[number], key=_place)[::-1]:
                 if site.layer is None:
                     rebuilt.insert(site.position, arrival)
                 elif site.layer == parse_label(label).category:  # function tags and index stay on the outer layer
@@ -124,7 +124,7 @@ def strip(tree: Node, keep_function_tags: bool = False, collapse: bool = False) 
 
     bare, _ = separate(tree)
     if bare is None:  # the tree keeps its slot, in the form of a failed parse
-        return Node(tree.label if tree.label in ROOT_LABELS else "", (Node(""),))
+        return FAILED_PARSE._replace(label=tree.label if tree.label in ROOT_LABELS else "")
     return map_nodes(bare, clean)
 
 

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from eerecover.errors import InputError
+from eerecover.errors import InputError, NoTreesError
 from eerecover.trees.decoding import DecodedText
 from eerecover.trees.node import Node
 from eerecover.trees.reader import Record, read_records
@@ -33,13 +33,19 @@ class TreeFile:
     def name(self) -> str:
         return "<stdin>" if self.path is None else str(self.path)
 
+    def is_at(self, path: Path) -> bool:
+        return self.path is not None and path.is_file() and path.samefile(self.path)
+
     def records(self) -> Iterator[Record]:
-        """Stream the file. Afterwards ``encoding`` names the encoding that was used."""
+        """Stream the file. Afterwards ``encoding`` names the encoding that was used. A folder's notes give nothing."""
         try:
             with nullcontext(sys.stdin.buffer) if self.path is None else self.path.open("rb") as stream:
                 text = DecodedText(stream, self.name, self.encoding)
                 yield from read_records(text, self.name)
                 self.encoding = text.encoding
+        except NoTreesError:
+            if not self.in_folder:
+                raise
         except OSError as error:
             raise InputError(
                 f"{self.name}: cannot read it ({error.strerror}); check the path and its rights"

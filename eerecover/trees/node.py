@@ -21,6 +21,9 @@ class Node(NamedTuple):
     word: str | None = None
 
 
+FAILED_PARSE = Node("", (Node(""),))  # (())
+
+
 def is_empty(node: Node) -> bool:
     """Whether the node is the leaf of an empty element. CTB 3 has the mistyped tag ``-NONE-1``."""
     return node.word is not None and node.label.startswith(EMPTY_TAG)

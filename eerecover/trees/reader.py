@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from eerecover.errors import InputError, NoTreesError
-from eerecover.trees.node import MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_LARGE, Node
+from eerecover.trees.node import FAILED_PARSE, MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_LARGE, Node
 
 MAX_TREE_CHARACTERS = 500_000
 MAX_MARKUP_CHARACTERS = 5_000_000
@@ -18,9 +18,12 @@ _START = re.compile(
       | [a-z][!-'*-~]*+\s*+\([A-Z][!-'*-~]*+\s    # (root (IP ...
       | (?<![^\n]\()(?:ROOT|TOP)?[ ]*\)[ \t]*$    # a failed parse alone on its line: () or (ROOT)
       | (?<![^\n]\()(?P<leaf>[A-Z]{1,5}|_)[ ][^\s()]++\)[ \t]*$  # one tagged word alone on its line
-    )""",
+    ) | ^(?P<failure>SENTENCE_SKIPPED_OR_UNPARSABLE)$  # CoreNLP's failed parse
+    """,
     re.VERBOSE | re.MULTILINE,
 )
+# After other text on its line, a tree must also open straight down to a tagged word.
+_DESCENT = re.compile(r"(?:\([ ]*+(?:[A-Z_][!-'*-~]*+\s*+)?){1,200}\([^\s()]++\s++[^\s()]++\)")
 _TOKEN = re.compile(
     r"""(?:
         \(([^\s()]++)[ ]([^\s()]++)\)             # 1, 2: a tagged word
@@ -36,7 +39,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _LOOSE_CLOSE = re.compile(r"^[^\S\n]*\)", re.MULTILINE)
-_LOOSE_OPEN = re.compile(r"^[^\S\n]*\((?:[A-Z_][!-'*-~]*\s|\s|\(|$).*", re.MULTILINE)
+_LOOSE_OPEN = re.compile(r"^[^\S\n]*\((?:[A-Z_][!-'*-~]*)?(?:[^\S\n]|\(|$).*", re.MULTILINE)
 _NEXT_ROOT = re.compile(r"\)[ \t]*\n+(?:\((?:[ ]?\(|ROOT\b|TOP\b)|</?[A-Za-z]|#)")
 _DOCUMENT = re.compile(r"^(?:<DOC[> ]|#begin document)", re.MULTILINE)
 _WRAPPER = re.compile(r"""<(?:s|su|seg|segment|msg)\s[^<>]*?\bid=["']?([^\s"'<>]+)|</(?:s|su|seg|segment|msg)>""", re.I)
@@ -76,9 +79,8 @@ def read_records(pieces: Iterable[str], name: str) -> Iterator[Record]:
             position -= kept
         horizon = len(text) - MAX_TREE_CHARACTERS if more else len(text)
         start = _START.search(text, position)
-        # A header's "(AP Photo)" is no tree: lone words count only in files without tags.
-        while start and start["leaf"] and (tagged := tagged or "<" in held + text[position : start.start()]):
-            start = _START.search(text, start.end())
+        while start and _is_prose(start, position, tagged or "<" in held):
+            start = _START.search(text, start.start() + 1)
         stop = min(start.start(), horizon) if start else horizon
         held += text[position:stop]
         position = stop
@@ -99,7 +101,9 @@ def read_records(pieces: Iterable[str], name: str) -> Iterator[Record]:
             return
         line += markup.count("\n")
         try:
-            tree, end, verbatim = _parse(text, position, more)
+            tree, end, verbatim = (
+                (FAILED_PARSE, start.end(), True) if start["failure"] else _parse(text, position, more)
+            )
         except _Malformed as fault:
             line += text.count("\n", position, fault.offset)
             raise InputError(f"{name}:{line}: {fault.message}") from None
@@ -125,6 +129,15 @@ def read_tree(text: str) -> Node:
 _WANTED = "eerecover reads a parser's trees, such as (IP (VP (VV 走))), so parse plain text first"
 
 
+def _is_prose(start: re.Match[str], position: int, tagged: bool) -> bool:
+    """Whether an opening that looks like a tree's belongs to the text that began at ``position``."""
+    text, opening = start.string, start.start()
+    if start["leaf"]:  # a header's "(AP Photo)" is no tree: lone words count only in files without tags
+        return tagged or text.find("<", position, opening) >= 0
+    before = text[max(position, opening - 200) : opening].rpartition("\n")[2].strip("\ufeff \t\u3000\xa0")
+    return bool(before) and not before.endswith(">") and not _DESCENT.match(text, opening)
+
+
 def _refill(text: str, pieces: Iterator[str]) -> tuple[str, bool]:
     """Read on until the largest allowed tree fits with room to spare; also say whether more follows."""
     parts, size = [text], len(text)
@@ -145,7 +158,7 @@ def _check_markup(markup: str, name: str, line: int) -> None:
         if found[0].count("(") != found[0].count(")"):
             line += markup.count("\n", 0, found.end())
             raise InputError(
-                f'{name}:{line}: "{found[0].strip()[:30]}" is part of no tree; balance the brackets here or just above, '
+                f'{name}:{line}: "{found[0].strip()[:30]}" is part of no tree; balance the brackets here or above, '
                 "and give each word its own bracket and tag"
             )
 

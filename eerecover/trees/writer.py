@@ -1,6 +1,6 @@
 """Trees as bracketed text."""
 
-from eerecover.trees.node import Node
+from eerecover.trees.node import FAILED_PARSE, Node
 
 
 def escape(text: str) -> str:
@@ -14,7 +14,7 @@ def write_tree(tree: Node, indented: bool = False) -> str:
     >>> write_tree(Node("NP", (Node("NN", word="猫"), Node("PU", word=")"))))
     '(NP (NN 猫) (PU -RRB-))'
     """
-    if tree == ("", (("", (), None),), None):
+    if tree == FAILED_PARSE:
         return "(())"
     return _indent(tree, "\n  ", True) if indented else _line(tree)
 

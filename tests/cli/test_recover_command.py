@@ -152,7 +152,7 @@ def test_a_given_pro_is_typed(cli):
 
 @pytest.mark.parametrize(
     "options",
-    [(), PLAIN, ("--pronoun-style", "word"), ("--types", "pro"), ("--min-score", "0.8"), ("--redo",)],
+    [(), PLAIN, ("--types", "pro"), ("--min-score", "0.8"), ("--redo",)],
     ids=" ".join,
 )
 def test_a_second_run_changes_nothing(cli, options):
@@ -180,3 +180,22 @@ def test_english_trees_get_a_warning(cli):
     assert status == 0
     assert "warning: <stdin>: the words are not in the model's language" in err
     assert "warning" not in cli("-", stdin=PARSED).err
+
+
+def test_pronouns_written_as_words_are_not_doubled(cli):
+    once = cli("-", "--pronoun-style", "word", stdin="(ROOT (IP (VP (VV 想念) (NP (NN 家乡))) (PU 。)))\n").out
+    assert "(NP-SBJ (PN " in once
+    assert cli("-", "--pronoun-style", "word", stdin=once).out == once
+
+
+def test_corenlps_failed_parse_keeps_its_slot(cli):
+    text = "(ROOT (NP (NN 猫)))\nSENTENCE_SKIPPED_OR_UNPARSABLE\n(ROOT (NP (NN 狗)))\n"
+    assert cli("-", stdin=text).out == text
+    assert cli("-", "--format", "text", stdin=text).out == "猫\n\n狗\n"
+
+
+def test_a_format_without_trees_never_replaces_its_input(cli, tmp_path):
+    path = tmp_path / "trees.txt"
+    path.write_text("(ROOT (NP (NN 猫)))\n", "utf-8")
+    assert cli(str(path), "-o", str(path)).status == 1
+    assert path.read_text("utf-8") == "(ROOT (NP (NN 猫)))\n"

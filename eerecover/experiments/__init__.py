@@ -1,0 +1,1 @@
+"""The papers' experiments. Each returns named tables, as lists of rows."""

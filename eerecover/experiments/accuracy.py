@@ -1,0 +1,85 @@
+"""How well one model does on test documents, stage by stage."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from eerecover.evaluation.scores import Counts
+from eerecover.experiments.statistics import Row, Tables, percent
+from eerecover.experiments.trials import headline, recover_corpus, run_trial
+from eerecover.model import Model
+from eerecover.syntax.imitation import DIALECTS
+from eerecover.training.instances import read_answers
+from eerecover.training.train import Progress, pronoun_examples
+from eerecover.trees.corpus import Document
+
+_LEAST_SCORES = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
+
+
+def measure_accuracy(model: Model, test: Sequence[Document], progress: Progress) -> Tables:
+    real = ["parsed"] if any(document.parsed for document in test) else []
+    scores = {form: run_trial(model, test, form).scores for form in progress([*DIALECTS, *real], "inputs")}
+    main = ["plain", *real]
+    genres = sorted({document.name.rpartition("-")[0] for document in test})
+    by_genre = {genre: [document for document in test if document.name.rpartition("-")[0] == genre] for genre in genres}
+    return {
+        "F by input": [
+            {"input": form, **{metric: round(counts.f, 2) for metric, counts in result.metrics.items()}}
+            for form, result in scores.items()
+        ],
+        "typed F by type": [
+            {"type": kind, "gold": counts.gold, **{form: round(scores[form].types[kind].f, 2) for form in main}}
+            for kind, counts in sorted(scores["plain"].types.items())
+        ],
+        "F by genre": [
+            {"genre": genre, **headline({form: run_trial(model, part, form) for form in main})}
+            for genre, part in by_genre.items()
+            if len(genres) > 1
+        ],
+        "typed precision and recall by --min-score": [_at_least(model, test, main, least) for least in _LEAST_SCORES],
+        "commas and arguments": [row for form in main for row in _clause_stages(model, test, form)],
+        "pronouns at gold positions": _pronouns(model, test),
+    }
+
+
+def _at_least(model: Model, test: Sequence[Document], forms: list[str], least: float) -> Row:
+    row: Row = {"min-score": str(least)}
+    for form in forms:
+        typed = run_trial(model, test, form, least).scores.metrics["typed"]
+        row |= {f"{form} P": round(typed.precision, 2), f"{form} R": round(typed.recall, 2)}
+    return row
+
+
+def _clause_stages(model: Model, test: Sequence[Document], form: str) -> list[Row]:
+    ends, arguments, commas = Counts(), Counts(), 0
+    for gold, result in recover_corpus(model, test, form):
+        answers, sentence, hierarchy = (
+            read_answers(gold, model.grammar, model.lexicon),
+            result.sentence,
+            result.hierarchy,
+        )
+        if answers is None or sentence is None or hierarchy is None:
+            continue
+        commas += len(hierarchy.commas)
+        ends.add(answers.sentence_ends, [comma for comma, score in hierarchy.commas.items() if score > 0.5])
+        pairs = [
+            (verb, node) for clause in hierarchy.clauses for verb, nodes in clause.arguments.items() for node in nodes
+        ]
+        arguments.add(answers.arguments, [(sentence.head[verb], sentence.head[node]) for verb, node in pairs])
+    accuracy = percent(commas - (ends.gold + ends.test - 2 * ends.right), commas)
+    return [
+        {"decision": "end-of-sentence comma", "input": form, **ends.as_dict(), "commas": commas, "accuracy": accuracy},
+        {"decision": "argument", "input": form, **arguments.as_dict()},
+    ]
+
+
+def _pronouns(model: Model, test: Sequence[Document]) -> list[Row]:
+    examples = list(pronoun_examples(test, model.grammar, model.lexicon))
+    if not examples:
+        return []
+    guesses = model.pronouns.generate([gap for gap, _ in examples])
+    right = sum(guess == pronoun for guess, (_, pronoun) in zip(guesses, examples, strict=True))
+    commonest, count = Counter(pronoun for _, pronoun in examples).most_common(1)[0]
+    return [
+        {"system": "generation network", "*pro*": len(examples), "accuracy": percent(right, len(examples))},
+        {"system": f"always {commonest}", "*pro*": len(examples), "accuracy": percent(count, len(examples))},
+    ]

@@ -1,0 +1,66 @@
+"""Running a model over test documents, and comparing two runs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.stats import ttest_rel
+
+from eerecover.evaluation.scores import Counts, Scores, items
+from eerecover.model import Model
+from eerecover.options import Options
+from eerecover.pipeline import Pipeline, Result
+from eerecover.syntax.imitation import imitate
+from eerecover.trees.corpus import Document
+from eerecover.trees.inventory import list_empties
+from eerecover.trees.node import Node
+
+
+def recover_corpus(
+    model: Model, corpus: Sequence[Document], form: str, min_score: float = 0.0
+) -> Iterator[tuple[Node, Result]]:
+    """Each gold tree with what is recovered from it in one of the dialects, or from its real parse (``parsed``)."""
+    for document in corpus:
+        trees = document.parsed if form == "parsed" else [imitate(tree, form, model.grammar) for tree in document.gold]
+        results = Pipeline(model, Options(min_score=min_score)).recover_batch(trees)
+        yield from zip(document.gold, results, strict=False)  # a document may have no parses
+
+
+@dataclass
+class Trial:
+    """The scores of one run. ``found`` counts, by type, the gold elements whose gap got any element."""
+
+    scores: Scores = field(default_factory=Scores)
+    found: dict[str, Counts] = field(default_factory=dict)
+    by_sentence: list[float] = field(default_factory=list)  # position F of each tree with a gold element
+
+
+def run_trial(model: Model, corpus: Sequence[Document], form: str, min_score: float = 0.0) -> Trial:
+    trial = Trial()
+    for gold, result in recover_corpus(model, corpus, form, min_score):
+        wanted, found = list_empties(gold), list_empties(result.tree)
+        trial.scores.add_empties(wanted, found)
+        gaps = {empty.gap for empty in found}
+        for empty in wanted:
+            trial.found.setdefault(empty.leaf.type, Counts()).add([empty.gap], {empty.gap} & gaps)
+        if wanted:
+            counts = Counts()
+            counts.add(items("position", wanted), gaps)
+            trial.by_sentence.append(counts.f)
+    return trial
+
+
+def paired_t_test(first: Trial, second: Trial) -> float:
+    """The two-sided p-value of the difference in position F, paired by sentence. 1 where it cannot be tested."""
+    if len(set(np.subtract(first.by_sentence, second.by_sentence))) < 2:
+        return 1.0
+    return float(ttest_rel(first.by_sentence, second.by_sentence).pvalue)
+
+
+def headline(trials: dict[str, Trial]) -> dict[str, float]:
+    """Position F and typed F of each named trial."""
+    return {
+        f"{name} {metric} F": round(trial.scores.metrics[metric].f, 2)
+        for name, trial in trials.items()
+        for metric in ("position", "typed")
+    }
