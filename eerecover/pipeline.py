@@ -19,6 +19,7 @@ from eerecover.trees.node import Node
 
 # For this many trees after a unary CP, the parser is taken to be one that keeps such layers.
 LAYER_MEMORY = 30
+_LONG_AGO = -LAYER_MEMORY - 1
 BATCH_SIZE = 64
 _NO_WORDS = Node("", (), "")
 
@@ -34,9 +35,9 @@ class Result(NamedTuple):
     scores: dict[int, float]  # of the new leaves, by their ``id``
 
 
-def has_layers(sentence: Sentence) -> bool:
-    """Whether a CP directly over a CP shows that the parser keeps the layer of an operator."""
-    return any(sentence.label[node] in sentence.groups.complementiser_phrase for node in sentence.doubled)
+def layers(sentence: Sentence) -> set[int]:
+    """Each CP directly over a CP. One shows that the parser keeps the layer of an operator."""
+    return {node for node in sentence.doubled if sentence.label[node] in sentence.groups.complementiser_phrase}
 
 
 @dataclass(slots=True)
@@ -48,7 +49,7 @@ class _Job:
     sentence: Sentence
     existing: dict[Element, Placement]
     number: int
-    keeps_layers: bool
+    keeps_layers: tuple[bool, ...]  # both answers, if only layers that an earlier run may have added say so
     added: list[Element] = field(default_factory=list)
 
 
@@ -60,7 +61,7 @@ class Pipeline:
         self._options = options
         self._context = Context()
         self._number = -1
-        self._last_layer = -LAYER_MEMORY - 1
+        self._last_layer = self._last_bare_layer = _LONG_AGO
 
     def recover(self, tree: Node) -> Result:
         return self.recover_batch([tree])[0]
@@ -74,15 +75,18 @@ class Pipeline:
         model = self._model
         jobs = [self._lay_out(tree, position in starts) for position, tree in enumerate(trees)]
         hierarchies = [Hierarchy(job.sentence, model.commas, model.arguments) for job in jobs]
-        found = [model.tagger.detect(j.sentence, h, j.keeps_layers) for j, h in zip(jobs, hierarchies, strict=True)]
-        for job, detections in zip(jobs, found, strict=True):
-            job.added = self._select(self._choose(job, detections))
+        found = [
+            [model.tagger.detect(job.sentence, hierarchy, keeps) for keeps in job.keeps_layers]
+            for job, hierarchy in zip(jobs, hierarchies, strict=True)
+        ]
+        for job, readings in zip(jobs, found, strict=True):
+            job.added = _agreed(*(self._select(self._choose(job, detections)) for detections in readings))
         self._type_pronouns(jobs)
         return [_finish(job, hierarchy) for job, hierarchy in zip(jobs, hierarchies, strict=True)]
 
     def _lay_out(self, tree: Node, starts_document: bool) -> _Job:
         if starts_document:
-            self._number, self._last_layer = -1, -LAYER_MEMORY - 1
+            self._number, self._last_layer, self._last_bare_layer = -1, _LONG_AGO, _LONG_AGO
         self._number += 1
         if self._options.redo:
             tree = forget(tree)
@@ -90,10 +94,13 @@ class Pipeline:
         sentence = Sentence(bare or _NO_WORDS, self._model.grammar, self._model.lexicon)
         if bare is None:
             placements = [Placement(Site(sentence.root, 0), tree)]
-        if has_layers(sentence):
-            self._last_layer = self._number
         existing = {existing_element(sentence, placement): placement for placement in placements}
-        return _Job(tree, bare, sentence, existing, self._number, self._number - self._last_layer <= LAYER_MEMORY)
+        if doubled := layers(sentence):
+            self._last_layer = self._number
+            if doubled - {element.candidate.parent for element in existing}:
+                self._last_bare_layer = self._number
+        keeps = {self._number - last <= LAYER_MEMORY for last in (self._last_layer, self._last_bare_layer)}
+        return _Job(tree, bare, sentence, existing, self._number, tuple(sorted(keeps, reverse=True)))
 
     def _choose(self, job: _Job, detections: list[Detection]) -> list[Element]:
         """Decide as if the tree had no empty elements, so that every run agrees, then leave out what it has."""
@@ -133,6 +140,15 @@ class Pipeline:
                     gaps.append(self._context.describe(element.candidate))
         for element, pronoun in zip(untyped, self._model.pronouns.generate(gaps), strict=True):
             element.pronoun = pronoun
+
+
+def _agreed(first: list[Element], second: list[Element] | None = None) -> list[Element]:
+    """The chains of one reading that the other has too, so that a second run adds nothing."""
+    if second is None:
+        return first
+    places = {element.candidate for element in second}
+    shared = {element for chain in chains(first) if all(link.candidate in places for link in chain) for element in chain}
+    return [element for element in first if element in shared]
 
 
 def _finish(job: _Job, hierarchy: Hierarchy) -> Result:

@@ -79,7 +79,7 @@ def _empty_faults(wrapper: Node, grammar: Grammar) -> Iterator[str]:
     leaf = parse_leaf(wrapper.children[0].word or "")
     if len(wrapper.children) != 1 or leaf.type not in TYPES:
         yield "an empty element is one of the six types, alone under its phrase"
-    if (leaf.pronoun in grammar.pronouns) != (leaf.type == DROPPED_PRONOUN):
+    if leaf.pronoun not in (grammar.pronouns if leaf.type == DROPPED_PRONOUN else [None]):
         yield "each *pro*, and nothing else, has one of the pronoun classes"
     if leaf.type in LINKED_TYPES and leaf.coindex is None:
         yield f"{leaf.type} needs an index"

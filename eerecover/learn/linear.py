@@ -43,6 +43,8 @@ class BinaryModel:
     """The two-label case, where a dictionary is faster than an array."""
 
     def __init__(self, features: Sequence[str], weights: Array, bias: float) -> None:
+        if weights.shape != (len(features),):
+            raise ValueError("a classifier's weights do not fit its features")
         self.weights: dict[str, float] = dict(zip(features, weights.tolist(), strict=True))
         self.bias = bias
 

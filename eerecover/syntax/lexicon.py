@@ -1,7 +1,6 @@
 """What counting has shown about words. ``training/lexicon.py`` builds it; a model carries it."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 
 @dataclass
@@ -19,7 +18,5 @@ class Lexicon:
     tags: dict[str, str] = field(default_factory=dict)  # "PHRASE word": its tag there, if not the grammar's default
     characters: dict[str, str] = field(default_factory=dict)  # traditional to simplified
 
-    @cached_property
-    def simplification(self) -> dict[int, str]:
-        """``characters`` as a table for ``str.translate``."""
-        return str.maketrans(self.characters)
+    def __post_init__(self) -> None:
+        self.simplification = str.maketrans(self.characters)  # for ``str.translate``

@@ -140,11 +140,12 @@ def _in_clause(sentence: Sentence, clause: int, binder: int | None) -> Iterator[
 
 
 def _is_surely_subject(sentence: Sentence, node: int, predicate: int) -> bool:
-    """Tagged as one, or else right before the VP and no topic: a personal pronoun, or the verb lacks no object."""
+    """Tagged as one, or else before the VP, asides apart, and no topic: a pronoun, or the verb lacks no object."""
     if node in sentence.functions and not sentence.grammar.functions.lexical.issuperset(sentence.functions[node]):
         return sentence.has_function(node, sentence.grammar.functions.subject)
+    between = sentence.children[sentence.parent[node]][sentence.position[node] + 1 : sentence.position[predicate]]
     return (
-        sentence.end[node] == sentence.start[predicate]
+        all(sentence.label[sister] in sentence.groups.parenthetical for sister in between)
         and sentence.is_entity(node)
         and (
             sentence.head_word(node) in sentence.grammar.pronoun_class

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from eerecover.clauses.commas import ends_sentence
 from eerecover.clauses.srl import argument_candidates, find_predicates, is_argument
 from eerecover.kinds import kind_name
-from eerecover.pipeline import has_layers
+from eerecover.pipeline import layers
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.imitation import imitate
 from eerecover.syntax.lexicon import Lexicon
@@ -82,7 +82,7 @@ def make_instances(corpus: Sequence[Document], grammar: Grammar, lexicon: Lexico
 
 
 def keeps_layers(instance: Instance, sentence: Sentence) -> bool:
-    return instance.keeps_layers or has_layers(sentence)
+    return instance.keeps_layers or bool(layers(sentence))
 
 
 def project(sentence: Sentence, candidates: list[Candidate], empties: list[Occurrence]) -> dict[Candidate, Occurrence]:
