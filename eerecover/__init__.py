@@ -1,9 +1,10 @@
 """Recover empty elements and dropped pronouns in Chinese parse trees. The names in ``__all__`` are the public API."""
 
 from eerecover._version import __version__
-from eerecover.analysis import Analysis, Antecedent, Clause, Comma, Empty, Predicate, Span
+from eerecover.analysis import Analysis, Antecedent, Clause, Comma, Empty, Predicate, Span, Speaker
 from eerecover.errors import EERecoverError, EERecoverWarning, InputError, ModelError
 from eerecover.recoverer import Recoverer, analyze, load, recover, recover_document
+from eerecover.restoration import Pronoun, Restored
 
 __all__ = [
     "Analysis",
@@ -16,8 +17,11 @@ __all__ = [
     "InputError",
     "ModelError",
     "Predicate",
+    "Pronoun",
     "Recoverer",
+    "Restored",
     "Span",
+    "Speaker",
     "__version__",
     "analyze",
     "load",

@@ -1,5 +1,6 @@
 """What recovery found in a tree, as plain records. Positions count overt words from 0, and an end is exclusive."""
 
+from collections import deque
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -7,6 +8,7 @@ from eerecover.clauses import hierarchy as clauses
 from eerecover.pipeline import Result
 from eerecover.syntax.sentence import Sentence
 from eerecover.trees.inventory import list_empties
+from eerecover.trees.labels import DROPPED_PRONOUN
 
 TreeT = TypeVar("TreeT")
 
@@ -22,12 +24,19 @@ class Span:
 
 @dataclass(frozen=True)
 class Antecedent:
-    """What an empty element is co-indexed with. One with no words, such as an operator, is empty at its gap."""
+    """What an empty element is co-indexed with, or a ``*pro*`` refers to. One with no words is empty at its gap."""
 
     sentence: int
     start: int
     end: int
     text: str
+
+
+@dataclass(frozen=True)
+class Speaker:
+    """A party to the conversation, as what a ``*pro*`` refers to."""
+
+    speaker: str
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,7 @@ class Empty:
     label: str
     score: float
     pronoun: str | None
-    antecedent: Antecedent | None
+    antecedent: Antecedent | Speaker | None
 
 
 @dataclass(frozen=True)
@@ -87,18 +96,17 @@ def words_of(result: Result) -> tuple[str, ...]:
 
 
 def empties_of(result: Result) -> tuple[Empty, ...]:
-    words = words_of(result)
-    return tuple(
-        Empty(
-            found.gap,
-            found.leaf.type,
-            str(found.wrapper._replace(coindex=None)),
-            round(result.scores.get(id(found.node), 1.0), 4),
-            found.leaf.pronoun,
-            found.antecedent and Antecedent(result.number, *found.antecedent, "".join(words[slice(*found.antecedent)])),
-        )
-        for found in list_empties(result.tree)
-    )
+    words, referents, empties = words_of(result), deque(result.referents), []
+    for found in list_empties(result.tree):
+        antecedent: Antecedent | Speaker | None = None
+        if found.leaf.type == DROPPED_PRONOUN and referents and referents[0][0] == found.gap:
+            referent = referents.popleft()[1]
+            antecedent = Speaker(referent) if isinstance(referent, str) else referent and Antecedent(*referent[:4])
+        if found.antecedent:
+            antecedent = Antecedent(result.number, *found.antecedent, "".join(words[slice(*found.antecedent)]))
+        label, score = str(found.wrapper._replace(coindex=None)), round(result.scores.get(id(found.node), 1.0), 4)
+        empties.append(Empty(found.gap, found.leaf.type, label, score, found.leaf.pronoun, antecedent))
+    return tuple(empties)
 
 
 def commas_of(result: Result) -> tuple[Comma, ...]:

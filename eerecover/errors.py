@@ -1,5 +1,8 @@
 """Errors that users can act on. Each message says where, what and the remedy."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class EERecoverError(Exception):
     """Base of every error that eerecover raises on purpose."""
@@ -23,3 +26,15 @@ class GrammarError(EERecoverError):
 
 class EERecoverWarning(UserWarning):
     """Input that is accepted but probably not what the user meant."""
+
+
+@contextmanager
+def needs_extra(job: str, extra: str) -> Iterator[None]:
+    """Around imports of libraries that are not installed by default."""
+    try:
+        yield
+    except ImportError as error:
+        raise ModelError(
+            f"{job} needs {error.name or 'a library'}, which is not installed; "
+            f"install eerecover with its {extra} extra: in its folder, pip install '.[{extra}]'"
+        ) from error

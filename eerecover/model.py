@@ -1,23 +1,29 @@
 """The trained parts together, and their layout in a model file (see docs/formats.md)."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from eerecover._version import __version__
-from eerecover.errors import GrammarError
+from eerecover.errors import GrammarError, ModelError, needs_extra
 from eerecover.learn.archive import Arrays, damaged, read_archive, write_archive
 from eerecover.learn.linear import BinaryModel, LinearModel
-from eerecover.learn.mlp import Perceptron
-from eerecover.pronouns.nrm import GenerationNetwork, WordVectors
-from eerecover.resources import DEFAULT_MODEL
+from eerecover.pronouns.network import PronounNetwork
+from eerecover.pronouns.page import Vocabulary
+from eerecover.pronouns.reader import NetworkReader, Reader
+from eerecover.pronouns.resolver import Resolver
+from eerecover.pronouns.vectors import WordVectors
+from eerecover.resources import BERT_MODEL, DEFAULT_MODEL
 from eerecover.syntax.grammar import ROLES, Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.tagging.candidates import CASES
 from eerecover.tagging.tagger import Scanner, Tagger
 from eerecover.tagging.views import VIEWS
+
+if TYPE_CHECKING:
+    from eerecover.pronouns.bert import AdaptedBert
 
 
 @dataclass(frozen=True)
@@ -30,8 +36,15 @@ class Model:
     arguments: BinaryModel
     tagger: Tagger
     kinds: dict[str, LinearModel]
-    pronouns: GenerationNetwork
+    pronouns: PronounNetwork
+    resolver: Resolver
     about: dict[str, Any] = field(default_factory=dict)
+    bert: "AdaptedBert | None" = None
+
+    def reader(self) -> Reader:
+        """A fresh pass of the pronoun model."""
+        reader = NetworkReader(self.pronouns)
+        return self.bert.reader(reader) if self.bert else reader
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -39,7 +52,9 @@ def save_model(model: Model, path: Path) -> None:
     tagger, network = model.tagger, model.pronouns
     binary = {"commas": model.commas, "arguments": model.arguments, "filter": tagger.clause_filter}
     binary |= {f"detector.{case}": detector for case, detector in tagger.detectors.items()}
-    arrays: Arrays = {"vectors": network.vectors.matrix.astype(np.float16), "cues": network.cue_weights}
+    vocabulary = network.vocabulary
+    arrays: Arrays = {"vectors": vocabulary.vectors.matrix.astype(np.float16), **_packed("pronouns", network.weights)}
+    arrays |= _packed("resolver", model.resolver.weights)
     classifiers: dict[str, Any] = {}
     for name, part in binary.items():
         if part is not None:
@@ -48,8 +63,6 @@ def save_model(model: Model, path: Path) -> None:
     for role, kinds in model.kinds.items():
         classifiers[f"kinds.{role}"] = {"features": kinds.features, "labels": kinds.labels, "bias": kinds.bias.tolist()}
         arrays[f"kinds.{role}"] = kinds.weights
-    for number, (weights, bias) in enumerate(network.perceptron.layers):
-        arrays[f"layer.{number}.weights"], arrays[f"layer.{number}.bias"] = weights, bias
     header = {
         "release": __version__,
         "about": model.about,
@@ -64,16 +77,33 @@ def save_model(model: Model, path: Path) -> None:
         "classifiers": classifiers,
         "pronouns": {
             "classes": network.classes,
-            "words": network.vectors.words,
-            "cues": network.cues,
-            "layers": len(network.perceptron.layers),
+            "words": vocabulary.vectors.words,
+            "characters": vocabulary.characters,
+            "cues": vocabulary.cues,
         },
+        "resolver": {"features": model.resolver.features},
     }
     write_archive(path, header, arrays)
 
 
-def load_model(name: str | Path = "default") -> Model:
-    """The model that ships, or one from a file."""
+def _packed(part: str, weights: Arrays) -> Arrays:
+    return {f"{part}.{name}": array.astype(np.float16) for name, array in weights.items()}
+
+
+def _unpacked(part: str, arrays: Arrays) -> Arrays:
+    return {name.partition(".")[2]: array for name, array in arrays.items() if name.startswith(f"{part}.")}
+
+
+def load_model(name: str | Path = "default", encoder: str | None = None) -> Model:
+    """One of the two models that ship, or one from a file. ``encoder`` is where ``bert`` finds BERT."""
+    if name == "bert":
+        with needs_extra("the model bert", "bert"):
+            from eerecover.pronouns.bert import AdaptedBert
+        header, arrays = read_archive(BERT_MODEL)
+        weights = {key: array.astype(np.float32) for key, array in arrays.items()}
+        return replace(load_model(), bert=AdaptedBert(encoder or header["encoder"], weights))
+    if encoder:
+        raise ModelError(f"{name}: this model has no encoder; choose the model bert, or name no encoder")
     path = DEFAULT_MODEL if name == "default" else Path(name)
     header, arrays = read_archive(path)
     try:
@@ -100,15 +130,17 @@ def _assemble(header: dict[str, Any], arrays: Arrays) -> Model:
         binary("filter") if "filter" in classifiers else None,
         float(settings["filter_threshold"]),
     )
-    layers = [(arrays[f"layer.{n}.weights"], arrays[f"layer.{n}.bias"]) for n in range(pronouns["layers"])]
+    grammar = Grammar(header["grammar"], "its grammar")
     vectors = WordVectors(pronouns["words"], arrays["vectors"])
+    vocabulary = Vocabulary(vectors, pronouns["characters"], pronouns["cues"], grammar.persons)
     return Model(
-        Grammar(header["grammar"], "its grammar"),
+        grammar,
         Lexicon(**{name: dict(table) for name, table in header["lexicon"].items()}),
         binary("commas"),
         binary("arguments"),
         tagger,
         {role: linear(f"kinds.{role}") for role in ROLES if f"kinds.{role}" in classifiers},
-        GenerationNetwork(pronouns["classes"], vectors, pronouns["cues"], arrays["cues"], Perceptron(layers)),
+        PronounNetwork(pronouns["classes"], vocabulary, _unpacked("pronouns", arrays)),
+        Resolver(vectors, header["resolver"]["features"], _unpacked("resolver", arrays)),
         header["about"],
     )

@@ -35,6 +35,7 @@ class Options:
     types: frozenset[str] | None = None
     min_score: float = 0.0
     redo: bool = False
+    resolve: bool = False
 
     def __post_init__(self) -> None:
         if self.pronoun_style not in PRONOUN_STYLES:

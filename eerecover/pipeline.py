@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from eerecover.assembly import assemble, existing_element, occupants, with_pronoun
@@ -10,17 +11,16 @@ from eerecover.coindex import Linker, chains, cut_circles
 from eerecover.kinds import Element, KindChooser
 from eerecover.model import Model
 from eerecover.options import Options
-from eerecover.pronouns.context import Context
+from eerecover.pronouns.stage import PronounStage, Referent, Utterance
 from eerecover.syntax.sentence import Sentence
 from eerecover.tagging.tagger import Detection
 from eerecover.trees.empties import Placement, Site, forget, separate
-from eerecover.trees.labels import DROPPED_PRONOUN, TRACE
+from eerecover.trees.labels import TRACE
 from eerecover.trees.node import Node
 
 # For this many trees after a unary CP, the parser is taken to be one that keeps such layers.
 LAYER_MEMORY = 30
 _LONG_AGO = -LAYER_MEMORY - 1
-BATCH_SIZE = 64
 _NO_WORDS = Node("", (), "")
 
 
@@ -33,6 +33,7 @@ class Result(NamedTuple):
     hierarchy: Hierarchy | None
     added: list[Element]
     scores: dict[int, float]  # of the new leaves, by their ``id``
+    referents: list[tuple[int, Referent]]  # of each ``*pro*`` in order, with its gap, if they were asked for
 
 
 def layers(sentence: Sentence) -> set[int]:
@@ -59,19 +60,23 @@ class Pipeline:
     def __init__(self, model: Model, options: Options) -> None:
         self._model = model
         self._options = options
-        self._context = Context()
+        self._pronouns = PronounStage(model.reader(), model.pronouns, model.resolver if options.resolve else None)
         self._number = -1
         self._last_layer = self._last_bare_layer = _LONG_AGO
 
     def recover(self, tree: Node) -> Result:
         return self.recover_batch([tree])[0]
 
-    def recover_batch(self, trees: Sequence[Node], starts: Container[int] = ()) -> list[Result]:
+    def recover_batch(
+        self, trees: Sequence[Node], starts: Container[int] = (), speakers: Sequence[str | None] = ()
+    ) -> list[Result]:
         """The next trees. Those at the positions in ``starts`` begin a new document.
 
         Each stage runs over the whole batch, which keeps its tables in the processor's cache and gives the pronoun
-        network one matrix. The size of the batch does not change the result.
+        network one matrix. Only BERT's result depends on where batches are cut, so callers cut with ``batches``.
         """
+        if not trees:
+            return []
         model = self._model
         jobs = [self._lay_out(tree, position in starts) for position, tree in enumerate(trees)]
         hierarchies = [Hierarchy(job.sentence, model.commas, model.arguments) for job in jobs]
@@ -81,8 +86,13 @@ class Pipeline:
         ]
         for job, readings in zip(jobs, found, strict=True):
             job.added = _agreed(*(self._select(self._choose(job, detections)) for detections in readings))
-        self._type_pronouns(jobs)
-        return [_finish(job, hierarchy) for job, hierarchy in zip(jobs, hierarchies, strict=True)]
+        referents = self._pronouns.run(
+            [
+                Utterance(job.sentence, job.number, speaker, [*job.existing, *job.added])
+                for job, speaker in zip_longest(jobs, speakers)
+            ]
+        )
+        return list(map(_finish, jobs, hierarchies, referents))
 
     def _lay_out(self, tree: Node, starts_document: bool) -> _Job:
         if starts_document:
@@ -128,32 +138,21 @@ class Pipeline:
         sure = {element for chain in chains(wanted) if min(link.score for link in chain) >= least for element in chain}
         return [element for element in wanted if element in sure]
 
-    def _type_pronouns(self, jobs: list[_Job]) -> None:
-        untyped, gaps = [], []
-        for job in jobs:
-            if job.number == 0:
-                self._context = Context()
-            self._context.add(job.sentence)
-            for element in [*job.existing, *job.added]:
-                if element.type == DROPPED_PRONOUN and element.pronoun is None:
-                    untyped.append(element)
-                    gaps.append(self._context.describe(element.candidate))
-        for element, pronoun in zip(untyped, self._model.pronouns.generate(gaps), strict=True):
-            element.pronoun = pronoun
-
 
 def _agreed(first: list[Element], second: list[Element] | None = None) -> list[Element]:
     """The chains of one reading that the other has too, so that a second run adds nothing."""
     if second is None:
         return first
     places = {element.candidate for element in second}
-    shared = {element for chain in chains(first) if all(link.candidate in places for link in chain) for element in chain}
+    shared = {
+        element for chain in chains(first) if all(link.candidate in places for link in chain) for element in chain
+    }
     return [element for element in first if element in shared]
 
 
-def _finish(job: _Job, hierarchy: Hierarchy) -> Result:
+def _finish(job: _Job, hierarchy: Hierarchy, referents: list[tuple[int, Referent]]) -> Result:
     if job.bare is None:
         (element,) = job.existing
-        return Result(with_pronoun(job.tree, element.pronoun), job.number, None, None, [], {})
+        return Result(with_pronoun(job.tree, element.pronoun), job.number, None, None, [], {}, referents)
     tree, scores = assemble(job.bare, job.sentence, job.existing, job.added)
-    return Result(tree, job.number, job.sentence, hierarchy, job.added, scores)
+    return Result(tree, job.number, job.sentence, hierarchy, job.added, scores, referents)

@@ -1,11 +1,13 @@
 """The Python interface."""
 
+import io
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import starmap
 from pathlib import Path
-from typing import TypedDict, Unpack, cast
+from typing import TypedDict, TypeVar, Unpack, cast
 
 from eerecover.analysis import Analysis, TreeT, clauses_of, commas_of, empties_of, words_of
 from eerecover.errors import EERecoverWarning
@@ -13,8 +15,13 @@ from eerecover.language import FOREIGN_ADVICE, is_foreign
 from eerecover.model import Model, load_model
 from eerecover.options import Options, parse_types
 from eerecover.pipeline import Pipeline, Result
+from eerecover.pronouns.reader import batches
 from eerecover.pronouns.styles import restyle
+from eerecover.restoration import LEAST_SCORE, Request, Restored, marked_request, restore
 from eerecover.trees.convert import like, to_node
+
+Speakers = Iterable[str | None] | None  # a name for each tree or line
+Item = TypeVar("Item")
 
 
 class Keywords(TypedDict, total=False):
@@ -24,6 +31,7 @@ class Keywords(TypedDict, total=False):
     types: str | Iterable[str] | None
     min_score: float
     redo: bool
+    resolve: bool
 
 
 class Recoverer:
@@ -36,20 +44,58 @@ class Recoverer:
         """A new tree of the same class, with its empty elements."""
         return self.recover_document([tree], **options)[0]
 
-    def recover_document(self, trees: Iterable[TreeT], **options: Unpack[Keywords]) -> list[TreeT]:
+    def recover_document(
+        self, trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Keywords]
+    ) -> list[TreeT]:
         """Recover the trees of one document in order, each in the context of those before it."""
-        if isinstance(trees, str) or hasattr(trees, "label"):
-            raise TypeError("recover_document takes a list of trees; use recover for one tree")
         chosen = _options(**options)
-        pipeline = Pipeline(self._model, chosen)
-        return [self._output(tree, pipeline.recover(to_node(tree)), chosen) for tree in trees]
+        return [self._output(tree, result, chosen) for tree, result in self._run(trees, speakers, chosen)]
 
     def analyze(self, tree: TreeT, **options: Unpack[Keywords]) -> Analysis[TreeT]:
         """The recovered tree with its comma decisions, clauses and empty elements."""
+        return self.analyze_document([tree], **options)[0]
+
+    def analyze_document(
+        self, trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Keywords]
+    ) -> list[Analysis[TreeT]]:
+        """``analyze`` for the trees of one document. With ``resolve=True``, an antecedent may be in an earlier one."""
         chosen = _options(**options)
-        result = Pipeline(self._model, chosen).recover(to_node(tree))
-        output = self._output(tree, result, chosen)
-        return Analysis(output, words_of(result), commas_of(result), clauses_of(result), empties_of(result))
+        return [
+            Analysis(
+                self._output(tree, result, chosen),
+                words_of(result),
+                commas_of(result),
+                clauses_of(result),
+                empties_of(result),
+            )
+            for tree, result in self._run(trees, speakers, chosen)
+        ]
+
+    def restore_pronouns(
+        self,
+        lines: str | Iterable[str],
+        *,
+        speakers: Speakers = None,
+        given: bool = False,
+        min_score: float = LEAST_SCORE,
+    ) -> list[Restored]:
+        """The dropped pronouns of plain text, for each line. A blank line starts a new document.
+
+        With ``given``, the positions are those marked ``*pro*``.
+        """
+        if isinstance(lines, str):
+            lines = io.StringIO(lines, newline=None)
+        pairs = _with_speakers([line.rstrip("\r\n") for line in lines], speakers)
+        requests = starmap(marked_request if given else Request, pairs)
+        return [restored for _, restored in restore(self._model, requests, Options(min_score=min_score).min_score)]
+
+    def _run(self, trees: Iterable[TreeT], speakers: Speakers, options: Options) -> Iterator[tuple[TreeT, Result]]:
+        if isinstance(trees, str) or hasattr(trees, "label"):
+            raise TypeError("a document is a list of trees; use recover or analyze for one tree")
+        pipeline = Pipeline(self._model, options)
+        for batch in batches(_with_speakers(list(trees), speakers), lambda _: False):
+            given, names = zip(*batch, strict=True)
+            yield from zip(given, pipeline.recover_batch(list(map(to_node, given)), (), names), strict=True)
 
     def _output(self, original: TreeT, result: Result, options: Options) -> TreeT:
         if is_foreign(words_of(result), self._model.grammar):
@@ -57,9 +103,11 @@ class Recoverer:
         return cast(TreeT, like(original, restyle(result.tree, options.pronoun_style, self._model.grammar)))
 
 
-def load(model: str | os.PathLike[str] = "default") -> Recoverer:
-    """The model that ships with the package, or one that ``eerecover train`` wrote."""
-    return _default() if model == "default" else Recoverer(load_model(Path(model)))
+def load(model: str | os.PathLike[str] = "default", *, encoder: str | os.PathLike[str] | None = None) -> Recoverer:
+    """``default``, ``bert``, or a file that ``eerecover train`` wrote. ``encoder`` is a folder with a copy of BERT."""
+    if model == "default" and encoder is None:
+        return _default()
+    return Recoverer(load_model(model if isinstance(model, str) else Path(model), os.fspath(encoder or "")))
 
 
 def recover(tree: TreeT, **options: Unpack[Keywords]) -> TreeT:
@@ -71,14 +119,21 @@ def recover(tree: TreeT, **options: Unpack[Keywords]) -> TreeT:
     return _default().recover(tree, **options)
 
 
-def recover_document(trees: Iterable[TreeT], **options: Unpack[Keywords]) -> list[TreeT]:
+def recover_document(trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Keywords]) -> list[TreeT]:
     """``Recoverer.recover_document`` with the default model."""
-    return _default().recover_document(trees, **options)
+    return _default().recover_document(trees, speakers=speakers, **options)
 
 
 def analyze(tree: TreeT, **options: Unpack[Keywords]) -> Analysis[TreeT]:
     """``Recoverer.analyze`` with the default model."""
     return _default().analyze(tree, **options)
+
+
+def _with_speakers(items: list[Item], speakers: Speakers) -> list[tuple[Item, str | None]]:
+    names = [None] * len(items) if speakers is None else list(speakers)
+    if len(names) != len(items) or isinstance(speakers, str):
+        raise ValueError(f"speakers must be a list of {len(items)} names, one for each tree or line")
+    return list(zip(items, names, strict=True))
 
 
 @cache
@@ -87,6 +142,10 @@ def _default() -> Recoverer:
 
 
 def _options(
-    pronoun_style: str = "tag", types: str | Iterable[str] | None = None, min_score: float = 0.0, redo: bool = False
+    pronoun_style: str = "tag",
+    types: str | Iterable[str] | None = None,
+    min_score: float = 0.0,
+    redo: bool = False,
+    resolve: bool = False,
 ) -> Options:
-    return Options(pronoun_style, None if types is None else parse_types(types), min_score, redo)
+    return Options(pronoun_style, None if types is None else parse_types(types), min_score, redo, resolve)

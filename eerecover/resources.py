@@ -4,6 +4,7 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
 DEFAULT_MODEL = _PACKAGE / "models" / "default.npz"
+BERT_MODEL = _PACKAGE / "models" / "bert.npz"
 
 
 def data_dir(name: str) -> Path:

@@ -8,6 +8,7 @@ import pytest
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 from eerecover.model import load_model
+from eerecover.pronouns.vectors import WordVectors
 from eerecover.resources import data_dir
 from eerecover.syntax.grammar import load_grammar
 from eerecover.syntax.sentence import Sentence
@@ -35,3 +36,10 @@ def dev():
 def lay_out(grammar, model):
     """A function from a bracketed tree to its ``Sentence``."""
     return lambda text: Sentence(read_tree(text), grammar, model.lexicon)
+
+
+@pytest.fixture(scope="session")
+def few_vectors(model):
+    """Of the commonest words, for networks that train and save quickly."""
+    vectors = model.pronouns.vocabulary.vectors
+    return WordVectors(vectors.words[:500], vectors.matrix[:501])

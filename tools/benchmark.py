@@ -13,7 +13,9 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from eerecover.cli.tables import table
+from eerecover.model import load_model
 from eerecover.resources import data_dir
+from eerecover.training.corpora import read_labelled
 from eerecover.trees.corpus import read_corpus
 from eerecover.trees.empties import strip
 from eerecover.trees.node import Node, is_empty, map_nodes, overt_words
@@ -54,16 +56,24 @@ def write_trees(path: Path, count: int, gold: bool) -> float:
     return sum(len(overt_words(tree)) for tree in trees) / len(trees)
 
 
-def measure(name: str, trees: int, arguments: list[str | Path], repeats: int) -> dict[str, object]:
-    """The fastest of some runs of Python, on one thread."""
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+def write_text(path: Path, labelled: list[str]) -> int:
+    """Write the text of files with inline labels, and return its number of lines."""
+    model = load_model()
+    passages = read_labelled(labelled, model.grammar, model.lexicon).passages
+    path.write_text("\n\n".join("\n".join(turn.text for turn in p.turns) for p in passages), encoding="utf-8")
+    return sum(len(passage.turns) for passage in passages)
+
+
+def measure(name: str, size: int, arguments: list[str | Path], repeats: int, threads: int = 1) -> dict[str, object]:
+    """The fastest of some runs of Python."""
+    environment = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
     runs = []
     for _ in range(repeats):
         start = time.perf_counter()
         peak = subprocess.check_output([sys.executable, "-c", MEASURE, sys.executable, *arguments], env=environment)
         runs.append((time.perf_counter() - start, int(peak) / (2**20 if sys.platform == "darwin" else 2**10)))
     seconds, memory = min(runs)
-    return {"run": name, "trees": trees, "seconds": seconds, "trees a second": trees / seconds, "peak MB": memory}
+    return {"run": name, "trees or lines": size, "seconds": seconds, "a second": size / seconds, "peak MB": memory}
 
 
 def main() -> None:
@@ -71,12 +81,18 @@ def main() -> None:
     parser.add_argument("--trees", type=int, default=10_000, help="recovery also runs on ten times as many")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--train", type=int, metavar="TREES", help="time training on this many trees instead")
+    parser.add_argument("--text", nargs="+", metavar="LABELLED", help="time both pronoun models on this text instead")
     options = parser.parse_args()
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "in.mrg"), Path(folder, "out")
         command: list[str | Path] = [source, "-o", target, "--quiet"]
-        if options.train:
+        length = 0.0
+        if options.text:
+            lines, command = write_text(source, options.text), ["-m", "eerecover", "pronouns", *command]
+            rows.append(measure("default, one core", lines, command, options.repeats))
+            rows.append(measure("bert, two cores", lines, [*command, "--model", "bert"], 1, threads=2))
+        elif options.train:
             length = write_trees(source, options.train, gold=True)
             rows.append(measure("eerecover train", options.train, ["-m", "eerecover", "train", *command], 1))
         else:
@@ -86,7 +102,8 @@ def main() -> None:
                 rows.append(measure("eerecover", count, ["-m", "eerecover", *command], repeats))
     print(table(rows))
     packages = ", ".join(f"{name} {version(name)}" for name in ("eerecover", "nltk", "numpy", "networkx"))
-    print(f"\n{length:.1f} words a tree; {platform.machine()}, Python {platform.python_version()}, {packages}")
+    words = f"{length:.1f} words a tree; " if length else ""
+    print(f"\n{words}{platform.machine()}, Python {platform.python_version()}, {packages}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Rebuild the default model from treebank/train. The same seed gives the same model."""
+"""Rebuild the default model from the treebank's train part and the labelled text. One seed gives one model."""
 
 import argparse
 from dataclasses import replace
@@ -6,42 +6,60 @@ from pathlib import Path
 
 from eerecover.cli.console import Console
 from eerecover.model import load_model, save_model
+from eerecover.pronouns.network import PronounNetwork
+from eerecover.pronouns.vectors import WordVectors
 from eerecover.resources import DEFAULT_MODEL, data_dir
-from eerecover.syntax.grammar import load_grammar
+from eerecover.syntax.grammar import Grammar, load_grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.training.characters import simplified_characters
-from eerecover.training.fit_nrm import fit_network
+from eerecover.training.corpora import project_lessons
+from eerecover.training.fit_resolver import fit_resolver
 from eerecover.training.lexicon import extend_lexicon, learn_words, read_counts
-from eerecover.training.text import read_text, text_files
-from eerecover.training.train import Settings, pronoun_examples, train
+from eerecover.training.pretraining import pretrain, read_sources, tune_with_rehearsal
+from eerecover.training.train import Progress, Settings, train
 from eerecover.training.vectors import cluster_words, train_vectors
 from eerecover.trees.corpus import read_corpus
+
+ABOUT = {
+    "data": "the eerecover treebank's train part and pronoun labels (model-labelled), and open text",
+    "pronouns": "default",
+    "licence": "CC BY-SA 4.0",
+}
+
+
+def train_network(text: Path, grammar: Grammar, lexicon: Lexicon, seed: int, progress: Progress) -> PronounNetwork:
+    sources = read_sources(text, grammar, lexicon)
+    vectors = train_vectors([line.words for source in sources for lesson in source for line in lesson.lines], seed)
+    network = pretrain(sources, vectors, grammar, seed, progress)
+    labelled = project_lessons(text, grammar, full_lexicon(lexicon, vectors, grammar, seed))
+    return tune_with_rehearsal(network, labelled, sources, grammar, seed, progress)
+
+
+def full_lexicon(spelling: Lexicon, vectors: WordVectors, grammar: Grammar, seed: int) -> Lexicon:
+    treebank, lexicon = data_dir("treebank"), replace(spelling, cluster=cluster_words(vectors, seed))
+    lexicon = extend_lexicon(lexicon, read_counts(treebank / "word-counts.tsv"), grammar)
+    return learn_words(lexicon, read_corpus([treebank / "train"]), grammar)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--text", type=Path, help="unlabelled text for word2vec (default: keep the present model's vectors)"
+        "--text", type=Path, help="the open text (default: keep the present vectors and pronoun network)"
     )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("-o", "--output", type=Path, default=DEFAULT_MODEL)
     options = parser.parse_args()
-    console = Console(quiet=False)
-    grammar, treebank = load_grammar("chinese"), data_dir("treebank")
-    lexicon = Lexicon(characters=simplified_characters())
+    console, seed = Console(quiet=False), options.seed
+    grammar, spelling = load_grammar("chinese"), Lexicon(characters=simplified_characters())
     if options.text:
-        documents = (document for path in text_files(options.text) for document in read_text(path))
-        sentences = (sentence.translate(lexicon.simplification) for document in documents for sentence in document)
-        vectors = train_vectors(console.progress(sentences, "word vectors", "sentences"), options.seed)
+        network = train_network(options.text, grammar, spelling, seed, console.progress)
     else:
-        vectors = load_model().pronouns.vectors
-    corpus = read_corpus([treebank / "train"])
-    lexicon = replace(lexicon, cluster=cluster_words(vectors, options.seed))
-    lexicon = learn_words(extend_lexicon(lexicon, read_counts(treebank / "word-counts.tsv"), grammar), corpus, grammar)
-    network = fit_network(list(pronoun_examples(corpus, grammar, lexicon)), grammar.pronouns, vectors, options.seed)
-    model = train(corpus, grammar, lexicon, network.export(), Settings(seed=options.seed), console.progress)
-    about = {"data": "the eerecover treebank's train part (model-written, model-labelled)", "licence": "CC BY-SA 4.0"}
-    save_model(replace(model, about=model.about | about), options.output)
+        network = load_model().pronouns
+    corpus, vectors = read_corpus([data_dir("treebank") / "train"]), network.vocabulary.vectors
+    lexicon = full_lexicon(spelling, vectors, grammar, seed)
+    resolver = fit_resolver(corpus, grammar, lexicon, vectors, seed, progress=console.progress)
+    model = train(corpus, grammar, lexicon, network, resolver, Settings(seed=seed), console.progress)
+    save_model(replace(model, about=model.about | ABOUT), options.output)
     console.say(f"wrote {options.output} ({options.output.stat().st_size / 1e6:.1f} MB)")
 
 

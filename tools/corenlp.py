@@ -9,13 +9,14 @@ import subprocess
 from itertools import islice
 from pathlib import Path
 
-from eerecover.training.text import read_text, text_files
+from eerecover.text.standoff import read_source, source_names
 from eerecover.trees.corpus import PARSED_SUFFIX
 from eerecover.trees.files import find_files
 from eerecover.trees.node import overt_words
 
 VERSION = "4.5.10"
 SENTENCES_PER_SOURCE = 10_000
+_SENTENCE = re.compile(r"[^。！？!?]+[。！？!?]*[”’」]*")
 # Plain prose of ordinary length: code, addresses and tables would only add noise to the counts.
 _PROSE = re.compile(r"[\u4e00-\u9fff，。！？；：、“”《》（）0-9.%]{4,120}")
 
@@ -52,18 +53,23 @@ def parse_treebank(names: list[str], jars: Path) -> None:
 def parse_text(folder: Path, output: Path, jars: Path) -> None:
     """Segment and parse the first sentences of each source, into a file of its name in the output folder."""
     samples = {}
-    for path in text_files(folder):
-        prose = (sentence for document in read_text(path) for sentence in document if _PROSE.fullmatch(sentence))
-        samples[output / f"{path.name.partition('.')[0]}.mrg"] = list(islice(prose, SENTENCES_PER_SOURCE))
+    for source in source_names(folder):
+        turns = (turn for _, passage in read_source(folder, source) for turn in passage.turns)
+        sentences = (sentence.strip() for turn in turns for sentence in _SENTENCE.findall(turn.text))
+        samples[output / f"{source}.mrg"] = list(islice(filter(_PROSE.fullmatch, sentences), SENTENCES_PER_SOURCE))
     output.mkdir(parents=True, exist_ok=True)
     parse_into(samples, jars, segment=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_jars(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jars", type=Path, default=Path.home() / ".cache" / "eerecover" / "corenlp", help="where the parser is kept"
     )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_jars(parser)
     jobs = parser.add_subparsers(dest="job", required=True)
     jobs.add_parser("treebank", help=parse_treebank.__doc__).add_argument("trees", nargs="+")
     text = jobs.add_parser("text", help=parse_text.__doc__)

@@ -2,6 +2,9 @@
 
 import argparse
 import io
+from pathlib import Path
+
+from eerecover.options import Options
 
 
 def _encoding(name: str) -> str:
@@ -12,10 +15,19 @@ def _encoding(name: str) -> str:
     return name
 
 
-def _output(name: str) -> str:
+def file_name(name: str) -> str:
     if not name:  # as from an unset shell variable; it would mean the present folder, where the input may be
         raise argparse.ArgumentTypeError("the name is empty; give a file or a folder")
     return name
+
+
+def probability(text: str) -> float:
+    try:
+        return Options(min_score=float(text)).min_score
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is no probability; give a number from 0 to 1, such as 0.8"
+        ) from error
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +42,7 @@ def add_trees_in_and_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o",
         "--output",
-        type=_output,
+        type=file_name,
         metavar="OUT",
         help="a file, or a folder to mirror IN (default: standard output)",
     )
@@ -39,8 +51,16 @@ def add_trees_in_and_out(parser: argparse.ArgumentParser) -> None:
 
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--model", default="default", metavar="NAME|PATH", help="'default', or a file from eerecover train"
+        "--model", default="default", metavar="NAME|PATH", help="'default', 'bert', or a file from eerecover train"
     )
+    parser.add_argument(
+        "--encoder", metavar="FOLDER", help="for --model bert: a copy of BERT (default: the model hub's)"
+    )
+
+
+def add_labelled_text(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--text", type=Path, metavar="FOLDER", help="the text that stand-off pronoun labels point into")
+    parser.add_argument("--vectors", type=Path, metavar="FILE", help="word2vec vectors for the pronoun networks")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    pipeline = Pipeline(load_model(options.model), Options())
+    pipeline = Pipeline(load_model(options.model, options.encoder), Options())
 
     def render(file: TreeFile, records: list[Record], trees: list[Node]) -> Iterator[str]:
         for record, result in zip(records, pipeline.recover_batch(trees), strict=True):

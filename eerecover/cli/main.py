@@ -9,13 +9,14 @@ import sys
 from collections.abc import Sequence
 
 from eerecover._version import __version__
-from eerecover.cli import clauses, experiment, recover, score, strip, train
+from eerecover.cli import clauses, experiment, pronouns, recover, score, strip, train
 from eerecover.errors import EERecoverError
 
 _COMMANDS = {
     "recover": recover,
     "strip": strip,
     "clauses": clauses,
+    "pronouns": pronouns,
     "score": score,
     "train": train,
     "experiment": experiment,

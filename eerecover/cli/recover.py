@@ -3,10 +3,11 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from eerecover.analysis import words_of
-from eerecover.cli.arguments import add_model, add_trees_in_and_out
+from eerecover.cli.arguments import add_model, add_trees_in_and_out, probability
 from eerecover.cli.console import Console, counted
 from eerecover.cli.rewriting import rewrite
 from eerecover.errors import InputError
@@ -19,6 +20,7 @@ from eerecover.pronouns.styles import PRONOUN_STYLES
 from eerecover.trees.files import TreeFile
 from eerecover.trees.node import Node
 from eerecover.trees.reader import Record
+from eerecover.trees.sidecars import read_speakers
 
 _FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".txt": "text", ".text": "text"}
 # Writing brackets under these names now would change meaning once their formats exist.
@@ -32,15 +34,6 @@ def _types(names: str) -> frozenset[str]:
         raise argparse.ArgumentTypeError(str(error)) from error
 
 
-def _probability(text: str) -> float:
-    try:
-        return Options(min_score=float(text)).min_score
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(
-            f"{text!r} is no probability; give a number from 0 to 1, such as 0.8"
-        ) from error
-
-
 def configure(parser: argparse.ArgumentParser) -> None:
     add_trees_in_and_out(parser)
     parser.add_argument("--format", choices=FORMATS, help="default: by OUT's extension (.jsonl, .txt), else mrg")
@@ -50,9 +43,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
     parser.add_argument("--types", type=_types, help="insert only these, such as pro,PRO (also T, OP, RNR, star)")
     parser.add_argument(
-        "--min-score", type=_probability, default=0.0, metavar="P", help="leave out elements less probable than P"
+        "--min-score", type=probability, default=0.0, metavar="P", help="leave out elements less probable than P"
     )
     parser.add_argument("--redo", action="store_true", help="remove the input's empty elements first")
+    parser.add_argument("--resolve", action="store_true", help="give each anaphoric *pro* its antecedent, in jsonl")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -61,14 +55,23 @@ def run(options: argparse.Namespace) -> None:
     if options.format is None and suffix in _RESERVED_SUFFIXES:
         raise InputError(f"{options.output}: there is no {suffix[1:]} output; choose --format {' or '.join(FORMATS)}")
     form = options.format or _FORMAT_OF_SUFFIX.get(suffix, "mrg")
-    model = load_model(options.model)
-    pipeline = Pipeline(model, Options(options.pronoun_style, options.types, options.min_score, options.redo))
+    if options.resolve and form != "jsonl":
+        console.warn("antecedents of *pro* are written in jsonl only; add --format jsonl")
+    model = load_model(options.model, options.encoder)
+    pipeline = Pipeline(
+        model, Options(options.pronoun_style, options.types, options.min_score, options.redo, options.resolve)
+    )
     added: Counter[str] = Counter()
     foreign: Counter[str] = Counter()  # by file: foreign trees less the others
+    speakers: dict[int, Iterator[str | None]] = {}  # of the file being read
 
     def render(file: TreeFile, records: list[Record], trees: list[Node]) -> Iterator[str]:
         starts = {position for position, record in enumerate(records) if record.starts_document}
-        for record, result in zip(records, pipeline.recover_batch(trees, starts), strict=True):
+        if id(file) not in speakers:
+            speakers.clear()
+            speakers[id(file)] = read_speakers(file)
+        names = list(islice(speakers[id(file)], len(trees)))
+        for record, result in zip(records, pipeline.recover_batch(trees, starts, names), strict=True):
             for element in result.added:
                 added[element.type] += 1
             foreign[file.name] += 1 if is_foreign(words_of(result), model.grammar) else -1

@@ -5,14 +5,13 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from eerecover.cli.console import Console, counted
 from eerecover.errors import InputError
 from eerecover.output import open_atomically
-from eerecover.pipeline import BATCH_SIZE
+from eerecover.pronouns.reader import batches
 from eerecover.trees.files import TreeFile, find_files
 from eerecover.trees.node import Node, walk
 from eerecover.trees.reader import Record
@@ -29,7 +28,7 @@ def rewrite(options: argparse.Namespace, console: Console, render: Render, suffi
     """
     files = find_files(options.inputs, options.encoding)
     trees = 0
-    read = []
+    read: list[TreeFile] = []
     targets = _targets(files, options.output, suffix)
     for target, group in targets.items():
         if suffix and target and any(file.is_at(target) for file in group):
@@ -40,17 +39,16 @@ def rewrite(options: argparse.Namespace, console: Console, render: Render, suffi
         with ExitStack() as stack:
             stream = None
             for file in group:
-                records = iter(console.progress(file.records(), file.name))
-                batch = list(islice(records, BATCH_SIZE))
-                if batch:
-                    read.append(file)
-                else:
-                    console.warn(f"{file.name}: no trees in this file, so it is left out")
-                while batch:
-                    stream = stream or stack.enter_context(_output(target))
+                for batch in batches(
+                    console.progress(file.records(), file.name), lambda record: record.starts_document
+                ):
+                    if not read or read[-1] is not file:
+                        read.append(file)
+                    stream = stream or stack.enter_context(open_output(target))
                     stream.write("".join(_texts(file, batch, render, suffix is None, console)))
                     trees += sum(record.tree is not None for record in batch)
-                    batch = list(islice(records, BATCH_SIZE))
+                if not read or read[-1] is not file:
+                    console.warn(f"{file.name}: no trees in this file, so it is left out")
     if not read:
         raise InputError(f"{options.inputs[0]}: no bracketed tree in any file; name a folder of a parser's trees")
     encodings = ", ".join(sorted({file.encoding or "utf-8" for file in read}))
@@ -91,7 +89,7 @@ def _targets(files: list[TreeFile], output: str | None, suffix: str | None) -> d
 
 
 @contextmanager
-def _output(path: Path | None) -> Iterator[IO[str]]:
+def open_output(path: Path | None) -> Iterator[IO[str]]:
     if path is None:
         yield sys.stdout
         return

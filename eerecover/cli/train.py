@@ -1,25 +1,35 @@
-"""Train a model on trees that have their empty elements."""
+"""Train a model on trees that have their empty elements, on text with pronoun labels, or on both."""
 
 import argparse
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from eerecover.cli.arguments import add_reading
+from eerecover.cli.arguments import add_labelled_text, add_reading
 from eerecover.cli.console import Console, counted
-from eerecover.errors import InputError
-from eerecover.model import load_model, save_model
+from eerecover.errors import InputError, needs_extra
+from eerecover.model import Model, load_model, save_model
+from eerecover.resources import data_dir
 from eerecover.syntax.grammar import grammar_names, load_grammar
 from eerecover.tagging.views import VIEWS
 from eerecover.trees.corpus import read_corpus
 from eerecover.trees.files import find_files
 
-# With fewer labels than this, a new pronoun network would be far worse than the default one.
-MIN_PRONOUN_LABELS = 100
+if TYPE_CHECKING:
+    from eerecover.training.corpora import Labelled
+
+# With fewer labels or links than this beside the trees, the default pronoun network or resolver is kept.
+MIN_LABELS = 100
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("trees", nargs="+", metavar="TREES", help="files or folders of gold trees")
+    parser.add_argument(
+        "trees",
+        nargs="+",
+        metavar="TREES",
+        help="files or folders of gold trees, or of text with labels such as <我>_S",
+    )
     parser.add_argument(
         "-o", "--output", required=True, type=Path, metavar="MODEL", help="the file to write, such as my.npz"
     )
@@ -27,41 +37,71 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tagger", choices=VIEWS, default="hybrid", help="Kong & Zhou's method (default) or a baseline"
     )
+    add_labelled_text(parser)
     parser.add_argument("--seed", type=int, default=0)
     add_reading(parser)
 
 
 def run(options: argparse.Namespace) -> None:
+    from eerecover.training.corpora import read_labelled
     from eerecover.training.lexicon import learn_words
-    from eerecover.training.train import Settings, pronoun_examples, require_empties, train
+    from eerecover.training.train import Settings, require_empties, train
 
     console = Console(options.quiet)
     if options.output.is_dir() or not options.output.parent.is_dir():
         raise InputError(f"{options.output}: cannot write a model there; name a file in a folder that exists")
-    if any(file.is_at(options.output) for file in find_files(options.trees)):
+    if any(file.is_at(options.output) for file in find_files([*options.trees, *filter(None, [options.vectors])])):
         raise InputError(f"{options.output}: the model would replace these trees; name another file, such as my.npz")
-    corpus = read_corpus(options.trees, options.encoding)
-    require_empties(corpus, ", ".join(options.trees))
-    grammar, default = load_grammar(options.grammar), load_model()
-    lexicon = learn_words(default.lexicon, corpus, grammar)
-    examples = list(pronoun_examples(corpus, grammar, lexicon))
-    network = default.pronouns
-    if len(examples) < MIN_PRONOUN_LABELS:
-        console.say(
-            f"{counted(len(examples), 'pronoun label')} (*pro*:我), under {MIN_PRONOUN_LABELS}: "
-            "keeping the default pronoun network"
-        )
-    elif find_spec("torch") is None:
-        console.warn(
-            "keeping the default pronoun network; to train it on your labels, install eerecover's [train] extra"
-        )
-    else:
-        from eerecover.training.fit_nrm import fit_network
+    grammar, model = load_grammar(options.grammar), load_model()
+    corpus, passages = labelled = read_labelled(options.trees, grammar, model.lexicon, options.encoding, options.text)
+    if corpus or not passages:
+        require_empties(corpus, ", ".join(options.trees))
+        model = replace(model, grammar=grammar, lexicon=learn_words(model.lexicon, corpus, grammar))
+    model = _learn_pronouns(model, labelled, options, console)
+    about = {"pronouns": model.about["pronouns"]}
+    if corpus:
+        settings = Settings(options.tagger, options.seed)
+        model = train(corpus, grammar, model.lexicon, model.pronouns, model.resolver, settings, console.progress)
+    save_model(replace(model, about=model.about | about), options.output)
+    trees, lines = sum(len(document.gold) for document in corpus), sum(len(passage.turns) for passage in passages)
+    read = " and ".join(counted(count, noun) for count, noun in ((trees, "tree"), (lines, "line")) if count)
+    console.say(f"{read} in {counted(len(corpus) + len(passages), 'document')}: wrote {options.output}")
 
-        network = fit_network(examples, grammar.pronouns, network.vectors, options.seed).export()
-    model = train(corpus, grammar, lexicon, network, Settings(options.tagger, options.seed), console.progress)
-    pronouns = "default" if network is default.pronouns else "trained"
-    save_model(replace(model, about={**model.about, "pronouns": pronouns}), options.output)
-    console.say(
-        f"{counted(model.about['trees'], 'tree')} in {counted(len(corpus), 'document')}: wrote {options.output}"
-    )
+
+def _learn_pronouns(model: Model, labelled: "Labelled", options: argparse.Namespace, console: Console) -> Model:
+    """Tune the default network on the labels or, with the user's vectors, train a new one."""
+    from eerecover.training.pronoun_data import count_labels, from_text, from_trees, tree_lessons
+
+    grammar, lexicon, (corpus, passages) = model.grammar, model.lexicon, labelled
+    lessons = [from_text(passage, grammar, lexicon) for passage in passages]
+    labels = count_labels([*lessons, *(from_trees(document, grammar, lexicon) for document in corpus)])
+    if options.vectors and not labels:
+        raise InputError(
+            f"{options.vectors}: no pronoun labels to use these vectors on; add some, or leave out --vectors"
+        )
+    if not (passages or options.vectors) and (labels < MIN_LABELS or find_spec("torch") is None):
+        if labels < MIN_LABELS:
+            console.say(
+                f"{counted(labels, 'pronoun label')} (*pro*:我), under {MIN_LABELS}: "
+                "keeping the default pronoun network"
+            )
+        else:
+            console.warn(
+                "keeping the default pronoun network; to train it on your labels, install eerecover's [train] extra"
+            )
+        return replace(model, about=model.about | {"pronouns": "default"})
+    with needs_extra("training on pronoun labels", "train"):
+        from eerecover.training.fit_network import new_network, tune_network
+        from eerecover.training.fit_resolver import fit_resolver
+        from eerecover.training.vector_files import read_vectors
+    start = new_network(read_vectors(options.vectors), grammar, options.seed) if options.vectors else model.pronouns
+    network = tune_network(start, [*lessons, *tree_lessons(corpus, grammar, lexicon)], options.seed, console.progress)
+    linked, resolver = [document for document in corpus if document.links], model.resolver
+    if sum(len(document.links) for document in linked) < MIN_LABELS:
+        # The resolver reads the same vectors, so new ones need a new resolver.
+        linked = read_corpus([data_dir("treebank") / "train"]) if options.vectors else []
+    if linked:
+        resolver = fit_resolver(
+            linked, grammar, lexicon, network.vocabulary.vectors, options.seed, progress=console.progress
+        )
+    return replace(model, pronouns=network, resolver=resolver, about=model.about | {"pronouns": "trained"})

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from eerecover.evaluation.scores import Counts
+from eerecover.experiments.restoration import accuracy, guess_lessons
 from eerecover.experiments.statistics import Row, Tables, percent
 from eerecover.experiments.trials import headline, recover_corpus, run_trial
 from eerecover.model import Model
 from eerecover.syntax.imitation import DIALECTS
 from eerecover.training.instances import read_answers
-from eerecover.training.train import Progress, pronoun_examples
+from eerecover.training.pronoun_data import from_trees
+from eerecover.training.train import Progress
 from eerecover.trees.corpus import Document
 
 _LEAST_SCORES = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
@@ -73,13 +75,11 @@ def _clause_stages(model: Model, test: Sequence[Document], form: str) -> list[Ro
 
 
 def _pronouns(model: Model, test: Sequence[Document]) -> list[Row]:
-    examples = list(pronoun_examples(test, model.grammar, model.lexicon))
-    if not examples:
+    pairs = guess_lessons(model, (from_trees(document, model.grammar, model.lexicon) for document in test))
+    if not pairs:
         return []
-    guesses = model.pronouns.generate([gap for gap, _ in examples])
-    right = sum(guess == pronoun for guess, (_, pronoun) in zip(guesses, examples, strict=True))
-    commonest, count = Counter(pronoun for _, pronoun in examples).most_common(1)[0]
+    commonest, count = Counter(gold for gold, _ in pairs.elements()).most_common(1)[0]
     return [
-        {"system": "generation network", "*pro*": len(examples), "accuracy": percent(right, len(examples))},
-        {"system": f"always {commonest}", "*pro*": len(examples), "accuracy": percent(count, len(examples))},
+        {"system": "generation network", "*pro*": pairs.total(), "accuracy": accuracy(pairs)},
+        {"system": f"always {commonest}", "*pro*": pairs.total(), "accuracy": percent(count, pairs.total())},
     ]

@@ -38,7 +38,9 @@ def compare_taggers(
     trials: dict[str, dict[str, Trial]] = {}
     ratios: list[Row] = []
     for name, (corpus, chosen) in progress(list(plans.items()), "models"):
-        model = train(corpus, base.grammar, learn_words(base.lexicon, corpus, base.grammar), base.pronouns, chosen)
+        model = train(
+            corpus, base.grammar, learn_words(base.lexicon, corpus, base.grammar), base.pronouns, base.resolver, chosen
+        )
         models = {name: model}
         if name == _FULL:
             models["hybrid"] = replace(model, tagger=replace(model.tagger, clause_filter=None))

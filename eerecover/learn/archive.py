@@ -55,7 +55,7 @@ def read_archive(path: Path) -> tuple[dict[str, Any], Arrays]:
             raise ValueError("its weights are not all numbers")
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise ModelError(
-            f"{path}: cannot read the model ({error.strerror}); use 'default' or a file from eerecover train"
+            f"{path}: cannot read the model ({error.strerror}); use 'default', 'bert' or a file from eerecover train"
         ) from error
     # zipfile raises RuntimeError for a member that looks encrypted or packed in an unknown way.
     except (

@@ -17,6 +17,12 @@ def softmax(scores: Array) -> Array:
     return probabilities
 
 
+def sigmoid(odds: Array) -> Array:
+    """Probabilities from log odds."""
+    probabilities: Array = (1 + np.tanh(odds / 2)) / 2
+    return probabilities
+
+
 class LinearModel:
     """A weight for each feature and label. Features that training never saw count for nothing."""
 

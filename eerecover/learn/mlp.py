@@ -17,10 +17,10 @@ class Perceptron:
             raise ValueError("a network's layers do not fit each other")
         self.layers = list(layers)
 
-    def probabilities(self, inputs: Array, offsets: Array) -> Array:
-        """One distribution for each row of ``inputs``. ``offsets`` is added to the first layer's sums."""
+    def probabilities(self, inputs: Array) -> Array:
+        """One distribution for each row of ``inputs``."""
         weights, bias = self.layers[0]
-        sums = inputs @ weights + bias + offsets
+        sums = inputs @ weights + bias
         for weights, bias in self.layers[1:]:
             sums = np.maximum(sums, 0) @ weights + bias
         return softmax(sums)

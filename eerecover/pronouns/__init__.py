@@ -1,1 +1,1 @@
-"""Dropped pronoun generation (Zhang et al. 3.2)."""
+"""Dropped pronouns: where they are, which they are, and what they refer to (Zhang et al.)."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from eerecover.errors import GrammarError
 from eerecover.resources import data_dir
+from eerecover.syntax.persons import Persons
 
 Names = frozenset[str]
 ROLES = ("operator", "topic", "subject", "adjunct", "object", "measure")  # in their order within one gap
@@ -70,6 +71,7 @@ class Grammar:
             self._read_syntax(data)
             self._read_constructions(data["constructions"], data["pronouns"])
             self._read_words(data["words"], data["dialects"])
+            self.persons = Persons(data["persons"], self.pronoun_class)
         except KeyError as error:
             raise GrammarError(f"{source}: the grammar lacks the entry {error}; add it") from error
         except (AttributeError, TypeError, re.error) as error:
@@ -155,6 +157,7 @@ class Grammar:
         self.foreign_tags: dict[str, str] = dialects["tags"]
         self.default_tags: dict[str, str] = dialects["defaults"]
         self.spellings: dict[str, str] = dialects["spellings"]
+        self.respellings = [(re.compile(pattern), new) for new, pattern in dialects["respellings"].items()]
         for table in (self.foreign_tags, self.default_tags, *self.tag_corrections.values(), *self.word_tags.values()):
             self._names(" ".join(table.values()), self.tags, "a dialect")
         # Tags that no rule of a dialect changes.

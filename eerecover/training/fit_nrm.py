@@ -1,76 +1,60 @@
-"""Training the generation network in torch, with cross-entropy and SGD (Zhang et al. 3.3)."""
+"""The Neural Recovery Machine just as Zhang et al. give it (3.3): a window of vectors, ReLU, dropout and SGD."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import pairwise
 
 import torch
 from torch import nn
 
+from eerecover.learn.arithmetic import Rows
+from eerecover.learn.linear import Array
 from eerecover.learn.mlp import Perceptron
-from eerecover.pronouns.context import Gap
-from eerecover.pronouns.nrm import GenerationNetwork, WordVectors
 
-HIDDEN = (128,)
-DROPOUT = 0.4
-_EPOCHS = 35
-_MIN_STEPS = 300
-_BATCH = 32
-_LEARNING_RATE = 0.03
+# The paper does not give these.
+_HIDDEN, _BATCH, _RATE = 200, 32, 0.01
 
 
-class Network(nn.Module):
-    """The torch twin of ``GenerationNetwork``. The word vectors stay as they were pre-trained."""
+@dataclass(frozen=True)
+class Setup:
+    """The parameters of table 5. ``window`` counts the words on each side, and ``layers`` the output layer too."""
 
-    def __init__(self, classes: Sequence[str], vectors: WordVectors, cues: Sequence[str], inputs: int) -> None:
-        super().__init__()
-        self._classes, self._vectors, self._cues = classes, vectors, cues
-        self._rows = {cue: row for row, cue in enumerate(cues, 1)}
-        self.cue_weights = nn.Embedding(len(cues) + 1, HIDDEN[0], padding_idx=0)
-        nn.init.zeros_(self.cue_weights.weight)
-        self.layers = nn.ModuleList(nn.Linear(low, high) for low, high in pairwise((inputs, *HIDDEN, len(classes))))
-        self.dropout = nn.Dropout(DROPOUT)
-
-    def encode(self, gaps: Sequence[Gap]) -> tuple[torch.Tensor, torch.Tensor]:
-        rows = [torch.tensor([self._rows.get(cue, 0) for cue in gap.cues]) for gap in gaps]
-        return torch.from_numpy(self._vectors.encode(gaps)), nn.utils.rnn.pad_sequence(rows, batch_first=True)
-
-    def forward(self, inputs: torch.Tensor, cues: torch.Tensor) -> torch.Tensor:
-        first, *rest = self.layers
-        sums: torch.Tensor = first(self.dropout(inputs)) + self.dropout(self.cue_weights(cues)).sum(dim=1)
-        for layer in rest:
-            sums = layer(self.dropout(torch.relu(sums)))
-        return sums
-
-    def export(self) -> GenerationNetwork:
-        weights = {name: tensor.numpy().copy() for name, tensor in self.state_dict().items()}
-        layers = [
-            (weights[f"layers.{n}.weight"].T.copy(), weights[f"layers.{n}.bias"]) for n in range(len(self.layers))
-        ]
-        return GenerationNetwork(
-            self._classes, self._vectors, self._cues, weights["cue_weights.weight"][1:], Perceptron(layers)
-        )
+    dimensions: int
+    window: int
+    layers: int
+    dropout: float
+    epochs: int
 
 
-def fit_network(
-    examples: Sequence[tuple[Gap, str]], classes: Sequence[str], vectors: WordVectors, seed: int
-) -> Network:
-    """Train on gaps and their pronouns. The result is in evaluation mode."""
-    gaps = [gap for gap, _ in examples]
-    cues = [cue for cue, count in Counter(cue for gap in gaps for cue in gap.cues).items() if count >= 3]
-    targets = torch.tensor([classes.index(pronoun) for _, pronoun in examples])
+PRESETS = {
+    "zhidao": {"position": Setup(200, 2, 4, 0.5, 40), "pronoun": Setup(200, 2, 3, 0.3, 5)},
+    "ontonotes": {"position": Setup(300, 1, 3, 0.5, 25), "pronoun": Setup(300, 1, 10, 0.8, 10)},
+}
+
+
+def fit_perceptron(
+    encode: Callable[[Rows], Array], windows: Rows, answers: Rows, classes: int, setup: Setup, seed: int
+) -> nn.Sequential:
+    """``encode`` turns windows into concatenated vectors. The result is in evaluation mode."""
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        network = Network(classes, vectors, cues, vectors.encode(gaps[:1]).shape[1])
-        inputs, rows = network.encode(gaps)
-        batches = -(-len(examples) // _BATCH)
-        epochs = max(_EPOCHS, _MIN_STEPS // batches)
-        optimiser = torch.optim.SGD(network.parameters(), lr=_LEARNING_RATE, momentum=0.9, weight_decay=1e-3)
-        schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, epochs)
-        for _ in range(epochs):
-            for batch in torch.randperm(len(examples)).split(_BATCH):  # type: ignore[no-untyped-call]
+        parts: list[nn.Module] = []
+        for low, high in pairwise([encode(windows[:1]).shape[1], *[_HIDDEN] * (setup.layers - 1), classes]):
+            layer = nn.Linear(low, high)
+            nn.init.kaiming_normal_(layer.weight)
+            parts += [layer, nn.ReLU(), nn.Dropout(setup.dropout)]
+        network = nn.Sequential(*parts[:-2])
+        optimiser = torch.optim.SGD(network.parameters(), lr=_RATE, momentum=0.9, fused=True)
+        for _ in range(setup.epochs):
+            for batch in torch.randperm(len(windows)).split(_BATCH):  # type: ignore[no-untyped-call]
+                rows = batch.numpy()
                 optimiser.zero_grad()
-                nn.functional.cross_entropy(network(inputs[batch], rows[batch]), targets[batch]).backward()  # type: ignore[no-untyped-call]
+                scores = network(torch.from_numpy(encode(windows[rows])))
+                nn.functional.cross_entropy(scores, torch.from_numpy(answers[rows])).backward()  # type: ignore[no-untyped-call]
                 optimiser.step()
-            schedule.step()
     return network.eval()
+
+
+def export(network: nn.Sequential) -> Perceptron:
+    layers = [part for part in network if isinstance(part, nn.Linear)]
+    return Perceptron([(layer.weight.detach().numpy().T, layer.bias.detach().numpy()) for layer in layers])

@@ -1,18 +1,17 @@
 """A whole model from a treebank."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from eerecover.assembly import existing_element
 from eerecover.clauses.hierarchy import Hierarchy
 from eerecover.errors import InputError
 from eerecover.learn.linear import BinaryModel
 from eerecover.model import Model
-from eerecover.pronouns.context import Context, Gap
-from eerecover.pronouns.nrm import GenerationNetwork
+from eerecover.pronouns.network import PronounNetwork
+from eerecover.pronouns.resolver import Resolver
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
@@ -25,6 +24,10 @@ from eerecover.trees.empties import separate
 from eerecover.trees.inventory import list_empties
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+
+
+def no_progress(items: Sequence[Any], name: str) -> Iterable[Any]:
+    return items
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,12 @@ def train(
     corpus: Sequence[Document],
     grammar: Grammar,
     lexicon: Lexicon,
-    pronouns: GenerationNetwork,
+    pronouns: PronounNetwork,
+    resolver: Resolver,
     settings: Settings,
-    progress: Progress = lambda items, _: items,
+    progress: Progress = no_progress,
 ) -> Model:
-    """Train every stage but the pronoun network, which is given."""
+    """Train every stage but the pronoun network and the resolver, which are given."""
 
     def lay_out(instance: Instance) -> Sentence:
         return Sentence(instance.tree, grammar, lexicon)
@@ -75,20 +79,4 @@ def train(
         data.add(instance, sentence, Hierarchy(sentence, *held_out[instance.document % FOLDS]))
     tagger, kinds = data.fit(settings.kernel)
     about = {"trees": sum(len(document.gold) for document in corpus), "documents": len(corpus), "seed": settings.seed}
-    return Model(grammar, lexicon, *clause_models, tagger, kinds, pronouns, about)
-
-
-def pronoun_examples(corpus: Iterable[Document], grammar: Grammar, lexicon: Lexicon) -> Iterator[tuple[Gap, str]]:
-    """Each ``*pro*`` that is labelled with one of the grammar's pronouns, in its context."""
-    for document in corpus:
-        context = Context()
-        for tree in document.gold:
-            bare, placements = separate(tree)
-            if bare is None:
-                continue
-            sentence = Sentence(bare, grammar, lexicon)
-            context.add(sentence)
-            for placement in placements:
-                element = existing_element(sentence, placement)
-                if element.pronoun is not None and element.pronoun in grammar.pronouns:
-                    yield context.describe(element.candidate), element.pronoun
+    return Model(grammar, lexicon, *clause_models, tagger, kinds, pronouns, resolver, about)

@@ -1,24 +1,21 @@
-"""word2vec vectors from unlabelled text (Zhang et al. 4.1), and clusters of them. Needs the ``rebuild`` extra."""
+"""word2vec vectors from unlabelled text (Zhang et al. 4.1), and clusters of them. Needs the ``train`` extra."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
-import rjieba
-from gensim.models import Word2Vec
+from gensim.models import KeyedVectors, Word2Vec
 from sklearn.cluster import KMeans
 
-from eerecover.pronouns.nrm import WordVectors
+from eerecover.pronouns.vectors import WordVectors
 
 DIMENSIONS = 64
 WORDS = 40_000
 CLUSTERS = 300
 
 
-def train_vectors(sentences: Iterable[str], seed: int) -> WordVectors:
-    """Segment with jieba and train skip-gram vectors of unit length. One thread, so that the result repeats."""
-    shared: dict[str, str] = {}  # one string for each word keeps the corpus small in memory
-    corpus = [[shared.setdefault(word, word) for word in rjieba.cut(text) if word.strip()] for text in sentences]
+def train_vectors(corpus: Sequence[list[str]], seed: int) -> WordVectors:
+    """Train skip-gram vectors of unit length. One thread, so that the result repeats."""
     model = Word2Vec(
         corpus,
         vector_size=DIMENSIONS,
@@ -30,11 +27,15 @@ def train_vectors(sentences: Iterable[str], seed: int) -> WordVectors:
         seed=seed,
         hashfxn=lambda word: zlib.crc32(word.encode()),
     )
-    matrix = model.wv.vectors - model.wv.vectors.mean(axis=0)
-    matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
-    # Rounded as the model file rounds them.
-    rounded = np.vstack([np.zeros(DIMENSIONS), matrix]).astype(np.float16).astype(np.float32)
-    return WordVectors(list(model.wv.index_to_key), rounded)
+    return unit_vectors(model.wv)
+
+
+def unit_vectors(vectors: KeyedVectors) -> WordVectors:
+    """Centred, of unit length, and rounded as the model file rounds them."""
+    words = [word for word in vectors.index_to_key if word is not None]  # gensim leaves None for a repeated word
+    matrix = vectors.vectors[: len(words)] - vectors.vectors[: len(words)].mean(axis=0)
+    matrix /= np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9)
+    return WordVectors(words, np.pad(matrix, ((1, 0), (0, 0))).astype(np.float16).astype(np.float32))
 
 
 def cluster_words(vectors: WordVectors, seed: int) -> dict[str, str]:

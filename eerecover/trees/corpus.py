@@ -1,12 +1,13 @@
 """Gold documents, each with a parser's trees of the same words where there are any."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from eerecover.errors import InputError
 from eerecover.trees.files import TreeFile, find_files
 from eerecover.trees.node import Node, overt_words
+from eerecover.trees.sidecars import Link, read_links, read_speakers
 from eerecover.trees.writer import escape
 
 PARSED_SUFFIX = ".parsed"
@@ -18,6 +19,11 @@ class Document(NamedTuple):
     name: str
     gold: list[Node]
     parsed: list[Node]
+    speakers: Sequence[str | None] = ()
+    links: Sequence[Link] = ()
+
+    def speaker(self, number: int) -> str | None:
+        return self.speakers[number] if self.speakers else None
 
 
 def same_words(gold: Node, test: Node) -> bool:
@@ -27,16 +33,24 @@ def same_words(gold: Node, test: Node) -> bool:
 
 
 def read_corpus(names: Iterable[str | Path], encoding: str | None = None) -> list[Document]:
-    """Read files and folders. The parses of ``a.mrg`` are in ``a.parsed`` beside it."""
-    corpus = []
-    for file in find_files(names, encoding):
-        documents = list(file.documents())
-        parses = iter(_parses(file, [tree for document in documents for tree in document], encoding))
-        for document in documents:
-            corpus.append(
-                Document(file.relative.stem, document, [tree for _, tree in zip(document, parses, strict=False)])
-            )
-    return corpus
+    """Read files and folders. Beside ``a.mrg`` may lie ``a.parsed``, ``a.speakers`` and ``a.links``."""
+    return [document for file in find_files(names, encoding) for document in read_documents(file)]
+
+
+def read_documents(file: TreeFile) -> Iterator[Document]:
+    encoding, documents = file.encoding, list(file.documents())
+    trees = [tree for document in documents for tree in document]
+    parses, speakers, links = _parses(file, trees, encoding), list(read_speakers(file, len(trees))), read_links(file)
+    start = 0
+    for document in documents:
+        end = start + len(document)
+        inside = [
+            link._replace(tree=link.tree - start, antecedent_tree=link.antecedent_tree - start)
+            for number in range(start, end)
+            for link in links.get(number, ())
+        ]
+        yield Document(file.relative.stem, document, parses[start:end], speakers[start:end], inside)
+        start = end
 
 
 def _parses(file: TreeFile, gold: list[Node], encoding: str | None) -> list[Node]:

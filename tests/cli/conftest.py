@@ -30,10 +30,12 @@ class Outcome(NamedTuple):
 def cli(tmp_path, monkeypatch, capsys):
     """Call ``main`` in ``tmp_path``. The default model is loaded once for all tests."""
     monkeypatch.chdir(tmp_path)
-    for command in ("recover", "clauses"):
+    for command in ("recover", "clauses", "pronouns"):
         monkeypatch.setattr(
             f"eerecover.cli.{command}.load_model",
-            lambda name: _default_model() if name == "default" else load_model(name),
+            lambda name, encoder: (
+                _default_model() if (name, encoder) == ("default", None) else load_model(name, encoder)
+            ),
         )
 
     def run(*arguments, stdin=""):

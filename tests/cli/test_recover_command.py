@@ -152,7 +152,7 @@ def test_a_given_pro_is_typed(cli):
 
 @pytest.mark.parametrize(
     "options",
-    [(), PLAIN, ("--types", "pro"), ("--min-score", "0.8"), ("--redo",)],
+    [(), PLAIN, ("--types", "pro"), ("--min-score", "0.8")],
     ids=" ".join,
 )
 def test_a_second_run_changes_nothing(cli, options):
@@ -160,6 +160,12 @@ def test_a_second_run_changes_nothing(cli, options):
     once = cli("-", *options, stdin=text).out
     assert once != text
     assert cli("-", *options, stdin=once).out.splitlines() == once.splitlines()
+
+
+def test_redo_changes_nothing_once_the_layers_are_in_place(cli):
+    text = "".join("<DOC>\n" + path.read_text("utf-8") for path in sorted(DEV.glob("*.parsed")))
+    redone = cli("-", "--redo", stdin=cli("-", stdin=text).out).out
+    assert cli("-", "--redo", stdin=redone).out.splitlines() == redone.splitlines()
 
 
 @pytest.mark.parametrize("boundary", ["<DOC>\n", "<DOC id=2>\n", "#begin document (b)\n", None])

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -14,9 +15,9 @@ from eerecover.learn.archive import FORMAT_VERSION
 from eerecover.model import load_model, save_model
 from eerecover.options import Options
 from eerecover.pipeline import Pipeline
-from eerecover.pronouns.nrm import GenerationNetwork, WordVectors
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.tagging.views import VIEWS
+from eerecover.training.fit_network import new_network
 from eerecover.training.lexicon import learn_words
 from eerecover.training.train import Settings, require_empties, train
 from eerecover.trees.corpus import Document
@@ -25,13 +26,11 @@ from eerecover.trees.reader import read_tree
 
 
 @pytest.fixture(scope="module")
-def trained(dev, grammar, model):
-    """A model for a view. It has few word vectors, so that it saves quickly."""
-    corpus, full = dev[::6], model.pronouns
-    vectors = WordVectors(full.vectors.words[:200], full.vectors.matrix[:201])
-    network = GenerationNetwork(full.classes, vectors, full.cues, full.cue_weights, full.perceptron)
-    lexicon = learn_words(Lexicon(), corpus, grammar)
-    return cache(lambda view: train(corpus, grammar, lexicon, network, Settings(view, seed=3)))
+def trained(dev, grammar, model, few_vectors):
+    """A model for a view."""
+    corpus, network = dev[::6], new_network(few_vectors, grammar, seed=0)
+    resolver, lexicon = replace(model.resolver, vectors=few_vectors), learn_words(Lexicon(), corpus, grammar)
+    return cache(lambda view: train(corpus, grammar, lexicon, network, resolver, Settings(view, seed=3)))
 
 
 @pytest.fixture(scope="module")
@@ -69,9 +68,9 @@ def test_training_repeats_with_one_seed(trained, saved, tmp_path):
         np.testing.assert_equal(dict(first), dict(second))
 
 
-def test_one_tree_is_enough_to_train(trained, grammar):
+def test_one_tree_is_enough_to_train(model, grammar):
     gold = [read_tree("( (IP (NP-SBJ (-NONE- *PRO*)) (VP (VV 睡))))")]
-    model = train([Document("one", gold, [])], grammar, Lexicon(), trained("hybrid").pronouns, Settings())
+    model = train([Document("one", gold, [])], grammar, Lexicon(), model.pronouns, model.resolver, Settings())
     assert recover(model, gold) == gold
 
 
@@ -107,7 +106,7 @@ def test_damaged_file(damage, saved, tmp_path):
         (lambda header, arrays: arrays.pop("vectors"), "damaged.*lacks 'vectors'"),
         (lambda header, arrays: arrays.update(commas=arrays["commas"][1:]), "damaged"),
         (lambda header, arrays: arrays.update(commas=arrays["commas"][:, None]), "damaged"),
-        (lambda header, arrays: arrays.update(cues=arrays["cues"].T), "damaged"),
+        (lambda header, arrays: arrays.update({"pronouns.cues": arrays["pronouns.cues"].T}), "damaged"),
         (lambda header, arrays: arrays["commas"].fill(np.nan), "damaged"),
     ],
     ids=["newer", "no tagger", "view", "grammar", "characters", "no array", "short", "two axes", "turned", "nan"],

@@ -1,0 +1,95 @@
+"""Restore dropped pronouns in plain text, with no parser."""
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+from eerecover.cli.arguments import add_model, add_reading, file_name, probability
+from eerecover.cli.console import Console, counted
+from eerecover.cli.rewriting import open_output
+from eerecover.errors import InputError
+from eerecover.language import FOREIGN_ADVICE, is_foreign
+from eerecover.model import load_model
+from eerecover.restoration import LEAST_SCORE, Request, Restored, marked_request, restore, with_pronouns
+from eerecover.trees.files import TreeFile
+from eerecover.trees.labels import DROPPED_PRONOUN
+from eerecover.trees.lines import TextFile
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs", nargs="+", metavar="TEXT", help="a file with a sentence or turn a line, or - for standard input"
+    )
+    parser.add_argument("-o", "--output", type=file_name, metavar="OUT", help="a file (default: standard output)")
+    parser.add_argument("--format", choices=("text", "jsonl"), help="default: jsonl if OUT ends in .jsonl, else text")
+    parser.add_argument("--given", action="store_true", help="type exactly the positions that are marked *pro*")
+    parser.add_argument("--speakers", action="store_true", help="each line is a name, a tab and the text")
+    parser.add_argument(
+        "--min-score",
+        type=probability,
+        default=LEAST_SCORE,
+        metavar="P",
+        help="leave out pronouns less probable than P (default: %(default)s)",
+    )
+    add_model(parser)
+    add_reading(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    console = Console(options.quiet)
+    target = None if options.output in (None, "-") else Path(options.output)
+    as_json = options.format == "jsonl" if options.format else target is not None and target.suffix.lower() == ".jsonl"
+    if (
+        as_json
+        and target
+        and any(TreeFile(Path(name), target).is_at(target) for name in options.inputs if Path(name).is_file())
+    ):
+        raise InputError(f"{target}: jsonl would replace the input's text; name another OUT")
+    files = [TextFile(name, options.encoding) for name in options.inputs]
+    model, counts = load_model(options.model, options.encoder), Counter[str]()
+    with open_output(target) as stream:
+        for file in files:
+            foreign = 0
+            results = restore(model, _requests(file, options, console), options.min_score)
+            for request, restored in console.progress(results, file.name, "lines"):
+                if not as_json:
+                    name = "" if request.speaker is None else f"{request.speaker}\t"
+                    print(name + with_pronouns(restored, model.grammar), file=stream)
+                if not request.is_blank():
+                    if as_json:
+                        print(_as_json(request, restored), file=stream)
+                    shown = [p for p in restored.pronouns if as_json or p.pronoun in model.grammar.overt_pronouns]
+                    counts.update(lines=1, pronouns=len(shown))
+                    foreign += 1 if is_foreign(request.text.split(), model.grammar) else -1
+            if foreign > 0:
+                console.warn(f"{file.name}: {FOREIGN_ADVICE}")
+    if options.given and counts["lines"] and not counts["pronouns"]:
+        console.warn("no position is marked; write *pro* at each, or leave out --given")
+    encodings = ", ".join(sorted({file.encoding or "utf-8" for file in files}))
+    console.say(f"{counted(counts['lines'], 'line')} ({encodings}): restored {counted(counts['pronouns'], 'pronoun')}")
+
+
+def _requests(file: TextFile, options: argparse.Namespace, console: Console) -> Iterator[Request]:
+    warned = False
+    for number, line in file.lines():
+        speaker = None
+        if options.speakers and line.strip():
+            speaker, tab, line = line.partition("\t")
+            if not tab:
+                raise InputError(
+                    f"{file.name}:{number}: no tab here; write a name, a tab and the text, or leave out --speakers"
+                )
+        if not (options.given or warned) and (warned := DROPPED_PRONOUN in line):
+            console.warn(f"{file.name}:{number}: *pro* is read as text; add --given to type such positions")
+        yield marked_request(line, speaker) if options.given else Request(line, speaker)
+
+
+def _as_json(request: Request, restored: Restored) -> str:
+    pronouns = [
+        {key: value for key, value in asdict(found).items() if value is not False} for found in restored.pronouns
+    ]
+    speaker = {} if request.speaker is None else {"speaker": request.speaker}
+    return json.dumps({**speaker, "text": restored.text, "pronouns": pronouns}, ensure_ascii=False)

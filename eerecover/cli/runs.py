@@ -1,0 +1,149 @@
+"""From the options of ``eerecover experiment`` to each experiment's data and tables."""
+
+import argparse
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from eerecover.cli.console import Console
+from eerecover.errors import InputError, needs_extra
+from eerecover.experiments.accuracy import measure_accuracy
+from eerecover.experiments.resolution import compare_resolvers
+from eerecover.experiments.restoration import measure_restoration
+from eerecover.experiments.statistics import Tables, treebank_statistics
+from eerecover.experiments.taggers import compare_taggers
+from eerecover.experiments.windows import Split
+from eerecover.model import load_model
+from eerecover.resources import data_dir
+from eerecover.text.turns import is_held_out
+from eerecover.training.corpora import Labelled, read_labelled
+from eerecover.training.pronoun_data import Lesson, count_labels, from_text, from_trees
+from eerecover.training.train import Settings, require_empties
+from eerecover.trees.corpus import Document, read_corpus
+
+if TYPE_CHECKING:
+    from eerecover.training.fit_nrm import Setup
+
+_QUICK_TREES, _QUICK_LINES = 120, 600
+_OURS = data_dir("treebank")
+
+
+class Run:
+    """A method for each experiment. Afterwards ``sizes`` has the trees and lines of each part that was read."""
+
+    def __init__(self, options: argparse.Namespace) -> None:
+        self._options, self._console = options, Console(options.quiet)
+        self._model = load_model(options.model, options.encoder)
+        self.sizes: dict[str, dict[str, int]] = {"trees": {}, "lines": {}}
+
+    def statistics(self) -> Tables:
+        names = (self._options.train or []) + (self._options.test or []) or [_OURS]
+        return treebank_statistics(
+            self._take("all", Labelled(read_corpus(names, self._options.encoding), [])).documents, self._model
+        )
+
+    def accuracy(self) -> Tables:
+        return measure_accuracy(self._model, self._trees("test"), self._progress)
+
+    def taggers(self) -> Tables:
+        settings = Settings(seed=self._options.seed, kernel=self._options.svm)
+        return compare_taggers(self._trees("train"), self._trees("test"), self._model, settings, self._progress)
+
+    def restoration(self) -> Tables:
+        test = self._labelled(self._options.test or [_OURS / "pronouns", _OURS / "test"])
+        if not self._options.test:
+            test = test._replace(passages=list(filter(is_held_out, test.passages)))
+        return measure_restoration(self._model, self._take("test", test), self._progress)
+
+    def pronouns(self) -> Tables:
+        with needs_extra("this experiment", "train"):
+            from eerecover.experiments.pronouns import compare_pronoun_models
+        return compare_pronoun_models(self._split(), self._setups(), self._options.seed, self._progress)
+
+    def sweeps(self) -> Tables:
+        with needs_extra("this experiment", "train"):
+            from eerecover.experiments.sweeps import plot, sweep
+        options = self._options
+        if options.output.is_dir() or not options.output.parent.is_dir():
+            raise InputError(f"{options.output}: cannot write a plot there; name a file in a folder that exists")
+        tables = sweep(self._split(), self._setups(), options.seed, options.quick, self._progress)
+        plot(tables, options.output)
+        self._console.say(f"wrote {options.output}")
+        return tables
+
+    def resolution(self) -> Tables:
+        with needs_extra("this experiment", "train"):
+            from eerecover.training.fit_resolver import fit_resolver
+        model, parts = self._model, {part: self._trees(part) for part in ("train", "test")}
+        for part, corpus in parts.items():
+            if not any(document.links for document in corpus):
+                raise InputError(
+                    f"the {part} trees have no antecedents; put a .links file beside each (docs/formats.md)"
+                )
+        plain, full = (
+            fit_resolver(
+                parts["train"],
+                model.grammar,
+                model.lexicon,
+                model.resolver.vectors,
+                self._options.seed,
+                flag,
+                self._progress,
+            )
+            for flag in (False, True)
+        )
+        return compare_resolvers(replace(model, resolver=full), plain, parts["test"])
+
+    def _progress(self, items: Sequence[Any], name: str) -> Iterable[Any]:
+        return self._console.progress(items, self._options.name, name)
+
+    def _trees(self, part: str) -> list[Document]:
+        names = getattr(self._options, part) or [str(_OURS / part)]
+        corpus = read_corpus(names, self._options.encoding)
+        require_empties(corpus, ", ".join(names))
+        return self._take(part, Labelled(corpus, [])).documents
+
+    def _labelled(self, names: Sequence[str | Path]) -> Labelled:
+        model = self._model
+        labelled = read_labelled(names, model.grammar, model.lexicon, self._options.encoding, self._options.text)
+        if not labelled.passages and not count_labels(self._lessons(labelled)):
+            raise InputError(f"{names[0]}: no pronoun labels; mark them as <我>_S in text, or as *pro*:我 in trees")
+        return labelled
+
+    def _lessons(self, labelled: Labelled) -> list[Lesson]:
+        grammar, lexicon = self._model.grammar, self._model.lexicon
+        lessons = [from_trees(document, grammar, lexicon) for document in labelled.documents]
+        return lessons + [from_text(passage, grammar, lexicon) for passage in labelled.passages]
+
+    def _split(self) -> Split:
+        from eerecover.training.vector_files import read_vectors
+
+        options = self._options
+        first, second = (options.train, options.test) if options.train else (options.test or [_OURS / "pronouns"], None)
+        lessons = self._lessons(self._take("train" if second else "all", self._labelled(first)))
+        test = self._lessons(self._take("test", self._labelled(second))) if second else []
+        vectors = read_vectors(options.vectors) if options.vectors else self._model.pronouns.vocabulary.vectors
+        return Split(lessons, test, self._model.grammar, vectors, options.seed)
+
+    def _setups(self) -> "dict[str, Setup]":
+        from eerecover.training.fit_nrm import PRESETS
+
+        setups = PRESETS[self._options.preset]
+        return (
+            {task: replace(s, epochs=min(s.epochs, 5)) for task, s in setups.items()} if self._options.quick else setups
+        )
+
+    def _take(self, part: str, labelled: Labelled) -> Labelled:
+        """Count a part. For ``--quick``, take documents from all through it, cut short if they are long."""
+        documents, passages = labelled
+        if self._options.quick:
+            step = max(sum(len(document.gold) for document in documents) // _QUICK_TREES, 1)
+            documents = [
+                d._replace(gold=d.gold[:_QUICK_TREES], parsed=d.parsed[:_QUICK_TREES]) for d in documents[::step]
+            ]
+            step = max(sum(len(passage.turns) for passage in passages) // _QUICK_LINES, 1)
+            passages = [passage._replace(turns=passage.turns[:_QUICK_LINES]) for passage in passages[::step]]
+        self.sizes["trees"][part] = sum(len(document.gold) for document in documents)
+        self.sizes["lines"][part] = sum(len(passage.turns) for passage in passages)
+        return Labelled(documents, passages)

@@ -1,0 +1,1 @@
+"""Plain text: its lines, its words, and labels of dropped pronouns."""

@@ -1,0 +1,73 @@
+"""Labelled files of any kind: trees, text with inline labels, and stand-off labels."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from eerecover.errors import InputError
+from eerecover.resources import data_dir
+from eerecover.syntax.grammar import Grammar
+from eerecover.syntax.lexicon import Lexicon
+from eerecover.text.inline import read_inline, read_turn
+from eerecover.text.standoff import read_standoff
+from eerecover.text.turns import Passage, is_held_out
+from eerecover.training.pronoun_data import Lesson, from_text, tree_lessons
+from eerecover.trees.corpus import Document, read_documents
+from eerecover.trees.files import TreeFile, find_files
+from eerecover.trees.lines import TextFile
+
+_LOOKED_AT = 1000  # lines, for a file's first inline label
+
+
+class Labelled(NamedTuple):
+    documents: list[Document]
+    passages: list[Passage]
+
+
+def read_labelled(
+    names: Iterable[str | Path],
+    grammar: Grammar,
+    lexicon: Lexicon,
+    encoding: str | None = None,
+    text: Path | None = None,
+) -> Labelled:
+    """``text`` is the folder that stand-off labels point into. Without it, those in a folder are passed over."""
+    found = Labelled([], [])
+    for file in find_files(names, encoding):
+        source, name, suffix = TextFile(file.path or "-", encoding), file.relative.stem, file.relative.suffix
+        if suffix == ".jsonl":
+            if text:
+                found.passages.extend(_known(read_standoff(source, name, text), file, grammar))
+            elif not file.in_folder:
+                raise InputError(f"{file.name}: stand-off labels need their text; name its folder with --text")
+        elif suffix == ".md" and file.in_folder:
+            continue
+        elif file.path and _has_inline_labels(source, grammar, lexicon):
+            found.passages.extend(read_inline(source, name, grammar, lexicon))
+        else:
+            found.documents.extend(read_documents(file))
+    return found
+
+
+def project_lessons(text: Path, grammar: Grammar, lexicon: Lexicon, parses: bool = True) -> list[Lesson]:
+    """What the models that ship learn pronouns from: the treebank's train part, and the text that is not held out."""
+    treebank = data_dir("treebank")
+    corpus, passages = read_labelled([treebank / "train", treebank / "pronouns"], grammar, lexicon, text=text)
+    corpus = corpus if parses else [document._replace(parsed=[]) for document in corpus]
+    lessons = [from_text(passage, grammar, lexicon) for passage in passages if not is_held_out(passage)]
+    return [*lessons, *tree_lessons(corpus, grammar, lexicon)]
+
+
+def _has_inline_labels(file: TextFile, grammar: Grammar, lexicon: Lexicon) -> bool:
+    try:
+        return any(read_turn(line, grammar, lexicon).marks for _, line in islice(file.lines(), _LOOKED_AT))
+    except InputError:  # the reader of trees has other limits, and its own messages
+        return False
+
+
+def _known(passages: list[Passage], file: TreeFile, grammar: Grammar) -> list[Passage]:
+    for mark in (mark for passage in passages for turn in passage.turns for mark in turn.marks):
+        if mark.pronoun not in grammar.pronouns:
+            raise InputError(f"{file.name}: {mark.pronoun!r} is no class; use one of {' '.join(grammar.pronouns)}")
+    return passages

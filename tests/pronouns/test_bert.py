@@ -1,0 +1,89 @@
+"""The model ``bert``. Most of these need the encoder, which the model hub serves."""
+
+import json
+import sys
+
+import pytest
+
+import eerecover
+from eerecover.cli.main import main
+from eerecover.model import load_model
+from eerecover.pronouns.bert import Encoder, Stream
+from eerecover.recoverer import Recoverer
+from eerecover.text.turns import Mark, Passage, Turn
+from eerecover.training.fit_bert import fit_positions, fit_pronouns, read_gaps
+from eerecover.training.pronoun_data import from_text
+from eerecover.training.train import no_progress
+
+
+@pytest.fixture(scope="module")
+def bert():
+    try:
+        return load_model("bert")
+    except eerecover.ModelError as error:
+        if "cannot load BERT" not in str(error):
+            raise
+        pytest.skip(f"the encoder cannot be downloaded: {error}")
+
+
+def pronouns(bert, lines, **options):
+    return [[(p.offset, p.pronoun) for p in r.pronouns] for r in Recoverer(bert).restore_pronouns(lines, **options)]
+
+
+def test_finds_and_types(bert):
+    assert pronouns(bert, ["吃饭了吗？", "", "😀 ok"]) == [[(0, "你")], [], []]
+
+
+@pytest.mark.parametrize(("subject", "pronoun"), [("我姐姐", "她"), ("我哥哥", "他")])
+def test_gender_comes_from_the_line_before(bert, subject, pronoun):
+    lines = [f"{subject}是一名飞行员。", "*pro*1987年毕业于航空学院。"]
+    assert pronouns(bert, lines, given=True) == [[], [(0, pronoun)]]
+
+
+def test_types_a_tree(bert):
+    tree = "(IP (VP (ADVP (AD 别)) (VP (VV 碰) (NP (NN 烙铁)))) (PU ！))"
+    assert "*pro*:你" in Recoverer(bert).recover(tree)
+
+
+def test_a_line_longer_than_the_encoders_window(bert):
+    (found,) = pronouns(bert, ["*pro*别碰烙铁[MASK]，" * 70 + "*pro**pro*"], given=True)
+    assert [offset for offset, _ in found] == [*range(0, 771, 11), 770]
+
+
+def test_windows_hold_each_site_once(bert):
+    stream = Stream(list(range(1000, 3000)), [0, 0, *range(5, 2000, 7)])
+    windows = list(bert.bert.encoder.windows(stream, context=48))
+    assert [window.tokens[site] for window in windows for site in window.sites] == [1000 + s for s in stream.sites]
+    assert max(len(window.tokens) for window in windows) <= 512
+
+
+def test_training_gives_weights_like_those_that_ship(bert):
+    encoder = Encoder("google-bert/bert-base-chinese")
+    passage = Passage("a", [Turn("别碰烙铁！", None, (Mark(0, "你"),))])
+    lessons = [from_text(passage, bert.grammar, bert.lexicon)] * 4
+    weights = fit_positions(encoder, lessons, 0, no_progress)
+    weights |= fit_pronouns(encoder, read_gaps(encoder, lessons, no_progress), bert.grammar.pronouns, 0, no_progress)
+    assert {name: array.shape for name, array in weights.items()} == {n: h.shape for n, h in bert.bert.heads.items()}
+    assert all(array.any() for name, array in weights.items() if name.endswith(".up"))
+
+
+def test_encoder_from_a_folder(bert, tmp_path, capsys):
+    encoder = Encoder("google-bert/bert-base-chinese")
+    for part in (encoder.model, encoder.tokenizer):
+        part.save_pretrained(tmp_path / "copy")
+    (tmp_path / "a.txt").write_text("吃饭了吗？", encoding="utf-8")
+    options = ["--model", "bert", "--encoder", str(tmp_path / "copy"), "--format", "jsonl"]
+    assert main(["pronouns", str(tmp_path / "a.txt"), *options]) == 0
+    assert [found["pronoun"] for found in json.loads(capsys.readouterr().out)["pronouns"]] == ["你"]
+
+
+def test_a_folder_without_the_encoder_says_what_to_do(tmp_path):
+    with pytest.raises(eerecover.ModelError, match=r"cannot load BERT.*--encoder"):
+        eerecover.load("bert", encoder=tmp_path)
+
+
+def test_without_the_extra_the_message_names_it(monkeypatch):
+    monkeypatch.delitem(sys.modules, "eerecover.pronouns.bert")
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(eerecover.ModelError, match=r"needs transformers.*\[bert\]"):
+        eerecover.load("bert")

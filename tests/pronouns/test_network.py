@@ -1,0 +1,93 @@
+"""The pronoun networks: training, and what the default model makes of context."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import torch
+
+import eerecover
+from eerecover.pronouns.discourse import Gap
+from eerecover.pronouns.reader import NetworkReader
+from eerecover.training import fit_nrm
+from eerecover.training.fit_network import Schedule, fit_network, make_batch, new_network, score_batch, with_cues
+from eerecover.training.pronoun_data import from_trees
+
+
+@pytest.fixture(scope="module")
+def lessons(dev, model):
+    return [from_trees(document, model.grammar, model.lexicon) for document in dev[::5]]
+
+
+def read(network, batch, cuts=()):
+    """The scores of all positions and the probabilities at all gaps, from batches that are cut before these lines."""
+    reader, positions, classes = NetworkReader(network), [], []
+    for start, end in pairwise([0, *cuts, len(batch.lines)]):
+        reader.read(batch.lines[start:end])
+        positions += reader.positions()
+        gaps = [Gap(gap.line - start, *gap[1:]) for gap in batch.gaps if start <= gap.line < end]
+        classes.append(reader.pronouns(gaps).classes)
+    return np.concatenate(positions), np.vstack(classes)
+
+
+def test_numpy_agrees_with_torch(model, lessons):
+    network = model.pronouns
+    batch = make_batch(lessons, network.vocabulary.persons)
+    weights = {name: torch.from_numpy(array) for name, array in network.weights.items()}
+    page, odds, _, scores = score_batch(network, weights, batch, dropout=0.0)
+    positions, classes = read(network, batch)
+    assert classes.shape == (len(batch.gaps), 14)
+    np.testing.assert_allclose(positions, np.delete(odds.numpy(), page.starts), atol=1e-3)
+    np.testing.assert_allclose(classes, scores[:, :-1].softmax(dim=1).numpy(), atol=1e-4)
+
+
+@pytest.mark.parametrize("size", [1, 7])
+def test_where_batches_are_cut_changes_nothing(model, lessons, size):
+    batch = make_batch(lessons, model.pronouns.vocabulary.persons)
+    parts = read(model.pronouns, batch, range(size, len(batch.lines), size))
+    for whole, cut in zip(read(model.pronouns, batch), parts, strict=True):
+        np.testing.assert_allclose(cut, whole, atol=1e-3)
+
+
+def test_training_fits_its_labels_and_repeats(few_vectors, grammar, lessons):
+    start, schedule = with_cues(new_network(few_vectors, grammar, 1), lessons), Schedule(15, 0.004, 0.0, words=400)
+    first, second = (fit_network(start, lambda _: lessons, schedule, seed=1) for _ in range(2))
+    np.testing.assert_equal(first.weights, second.weights)
+    batch = make_batch(lessons, first.vocabulary.persons)
+    guesses = np.array(first.classes)[read(first, batch)[1].argmax(axis=1)]
+    assert np.mean(guesses == [label.pronoun for label in batch.labels]) > 0.8
+
+
+def test_the_papers_perceptron_learns_and_agrees_with_torch():
+    chance = np.random.default_rng(0)
+    vectors, windows = chance.standard_normal((20, 8)).astype(np.float32), chance.integers(20, size=(600, 2))
+    answers, inputs = windows[:, 0] % 3, vectors[windows].reshape(600, -1)
+    setup = fit_nrm.Setup(dimensions=8, window=1, layers=3, dropout=0.1, epochs=10)
+    network = fit_nrm.fit_perceptron(lambda rows: vectors[rows].reshape(len(rows), -1), windows, answers, 3, setup, 0)
+    found = fit_nrm.export(network).probabilities(inputs)
+    np.testing.assert_allclose(found, network(torch.from_numpy(inputs)).softmax(dim=1).detach().numpy(), atol=1e-5)
+    assert np.mean(found.argmax(axis=1) == answers) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("tree", "pronoun"),
+    [
+        ("(IP (VP (ADVP (AD 别)) (VP (VV 碰) (NP (NN 烙铁)))) (PU ！))", "你"),
+        ("(IP (VP (VE 有) (IP (NP (NN 人)) (VP (VV 吹) (NP (NN 口琴))))) (PU 。))", "existential"),
+    ],
+)
+def test_pronoun_beyond_doubt(tree, pronoun):
+    assert [empty.pronoun for empty in eerecover.analyze(tree).empties] == [pronoun]
+
+
+@pytest.mark.parametrize(
+    ("opening", "pronoun"),
+    [
+        ("周桂兰是一位女画家，她生于苏州。", "她"),
+        ("周建国是一位画家，他生于苏州。", "他"),
+        ("我叫周建国，我是一个画家，我生于苏州。", "我"),
+    ],
+)
+def test_an_earlier_sentence_decides_person_and_gender(opening, pronoun):
+    _, restored = eerecover.load().restore_pronouns([opening, "*pro*1987年毕业于美术学院。"], given=True)
+    assert [found.pronoun for found in restored.pronouns] == [pronoun]

@@ -1,0 +1,37 @@
+"""Rebuild the adapters and heads of the model bert, from the default model's training data. It uses a GPU if it can."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from eerecover._version import __version__
+from eerecover.cli.console import Console
+from eerecover.learn.archive import write_archive
+from eerecover.model import load_model
+from eerecover.pronouns.bert import Encoder
+from eerecover.resources import BERT_MODEL
+from eerecover.training.corpora import project_lessons
+from eerecover.training.fit_bert import fit_positions, fit_pronouns, read_gaps
+
+ENCODER = "google-bert/bert-base-chinese"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--text", type=Path, required=True, help="the text that the stand-off labels point into")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("-o", "--output", type=Path, default=BERT_MODEL)
+    options = parser.parse_args()
+    model, encoder, progress = load_model(), Encoder(ENCODER), Console(quiet=False).progress
+    lessons = project_lessons(options.text, model.grammar, model.lexicon, parses=False)
+    weights = fit_positions(encoder, lessons, options.seed, progress)
+    weights |= fit_pronouns(
+        encoder, read_gaps(encoder, lessons, progress), model.pronouns.classes, options.seed, progress
+    )
+    header = {"release": __version__, "encoder": ENCODER, "seed": options.seed}
+    write_archive(options.output, header, {name: array.astype(np.float16) for name, array in weights.items()})
+
+
+if __name__ == "__main__":
+    main()
