@@ -31,7 +31,7 @@ with open(sys.argv[1], encoding="utf-8") as source, open(sys.argv[2], "w", encod
 # A child inherits its parent's peak memory, so a small fresh process starts each run and reports on it.
 MEASURE = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 _OPEN_CLASSES = ("NN", "NR", "VV", "VA", "JJ")
@@ -81,6 +81,7 @@ def main() -> None:
     parser.add_argument("--trees", type=int, default=10_000, help="recovery also runs on ten times as many")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--train", type=int, metavar="TREES", help="time training on this many trees instead")
+    parser.add_argument("--score", type=int, metavar="TREES", help="time recovering and scoring this many instead")
     parser.add_argument("--text", nargs="+", metavar="LABELLED", help="time both pronoun models on this text instead")
     options = parser.parse_args()
     rows = []
@@ -92,6 +93,13 @@ def main() -> None:
             lines, command = write_text(source, options.text), ["-m", "eerecover", "pronouns", *command]
             rows.append(measure("default, one core", lines, command, options.repeats))
             rows.append(measure("bert, two cores", lines, [*command, "--model", "bert"], 1, threads=2))
+        elif options.score:
+            gold = Path(folder, "gold.mrg")
+            for count in (options.score // 10, options.score):
+                length = write_trees(gold, count, gold=True)
+                write_trees(source, count, gold=False)
+                rows.append(measure("eerecover", count, ["-m", "eerecover", *command], 1))
+                rows.append(measure("eerecover score", count, ["-m", "eerecover", "score", gold, target, "--quiet"], 1))
         elif options.train:
             length = write_trees(source, options.train, gold=True)
             rows.append(measure("eerecover train", options.train, ["-m", "eerecover", "train", *command], 1))

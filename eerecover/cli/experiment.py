@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from eerecover._version import __version__
-from eerecover.cli.arguments import add_json, add_labelled_text, add_model, add_reading
+from eerecover.cli.arguments import add_json, add_labelled_text, add_model, add_reading, add_seed
 from eerecover.cli.console import counted
 from eerecover.cli.tables import table
 
@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", type=_picture, default="sweeps.png", metavar="PLOT", help="sweeps: default %(default)s"
     )
     add_labelled_text(parser)
-    parser.add_argument("--seed", type=int, default=0)
+    add_seed(parser)
     add_model(parser)
     add_json(parser)
     add_reading(parser)

@@ -1,72 +1,130 @@
-"""Score the empty elements of TEST against GOLD."""
+"""Score the empty elements and brackets of TEST against GOLD."""
 
 import argparse
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
+from typing import Any
 
-from eerecover._version import __version__
-from eerecover.cli.arguments import add_json, add_reading
+from eerecover.cli.arguments import add_json, add_reading, add_seed
 from eerecover.cli.console import Console, counted
 from eerecover.cli.tables import table
 from eerecover.errors import InputError
-from eerecover.evaluation.scores import Counts, Scores
-from eerecover.trees.corpus import same_words
+from eerecover.evaluation.mistakes import Mistake
+from eerecover.evaluation.parseval import PUNCTUATION
+from eerecover.evaluation.report import Report, Scored
 from eerecover.trees.files import find_files
-from eerecover.trees.node import Node, overt_words
+from eerecover.trees.inventory import Occurrence
+from eerecover.trees.labels import LINKED_TYPES
 from eerecover.trees.writer import escape
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("gold", metavar="GOLD", help="a file or folder of trees with their empty elements")
     parser.add_argument("test", metavar="TEST", help="the same sentences, as recovered")
+    parser.add_argument("--against", metavar="OTHER", help="a second system's trees, for paired tests of significance")
+    parser.add_argument("--errors", action="store_true", help="list each sentence's missing and extra elements")
+    parser.add_argument(
+        "--punctuation",
+        choices=PUNCTUATION,
+        default="collins",
+        help="in brackets: as evalb's COLLINS.prm has it, where PU counts (default), or with PU deleted too",
+    )
+    add_seed(parser)
     add_json(parser)
     add_reading(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    console = Console(options.quiet)
-    scores = Scores()
-    pairs = zip_longest(_trees(options.gold, options.encoding), _trees(options.test, options.encoding))
-    for gold, test in console.progress(pairs, "scoring"):
-        if gold is None or test is None:
-            shorter, (place, _) = (options.gold, test) if gold is None else (options.test, gold)
-            raise InputError(
-                f"{place}: this tree has no partner, as {shorter} ends after {counted(scores.trees, 'tree')}; "
-                "both sides need the same sentences in the same order"
-            )
-        if not same_words(gold[1], test[1]):
-            raise InputError(
-                f"{test[0]}: {_difference(gold[1], test[1])} at {gold[0]}; "
-                "score the same sentences, recovered with --pronoun-style tag or none"
-            )
-        if not overt_words(test[1]) and overt_words(gold[1]):
-            console.warn(f"{test[0]}: a failed parse; its gold empty elements count as missed")
-        scores.add(gold[1], test[1])
-    if not scores.metrics["typed"].gold:
+    console, report, other = Console(options.quiet), Report(options.punctuation), Report(options.punctuation)
+    outcomes: dict[str, Counter[Any]] = defaultdict(Counter)
+    errors: list[dict[str, Any]] = []
+    names = [options.gold, options.test, *filter(None, [options.against])]
+    for gold, test, *second in console.progress(_aligned(names, options.encoding, console), "scoring"):
+        if (mistakes := report.add(gold, test)) and options.errors:
+            if options.json:
+                errors.append({"tree": report.scores.trees, "place": test.place, "items": list(map(_record, mistakes))})
+            else:
+                print(f"{test.place}: {' '.join(gold.parse.words)}", *map(_line, mistakes), sep="\n", end="\n\n")
+        if second:
+            other.add(gold, *second)
+            for metric, counts in report.latest.items():
+                outcomes[metric][counts + other.latest[metric][1:]] += 1
+    if not report.metrics["typed"].gold:
         console.warn(f"{options.gold}: no empty elements here; GOLD comes first, and must keep its -NONE- leaves")
-    signature = f"match:gap|trees:{scores.trees}|version:{__version__}"
-    if options.json:
-        print(json.dumps({**scores.as_dict(), "signature": signature}, ensure_ascii=False))
-        return
-    print(_table("metric", scores.metrics), _table("type", dict(sorted(scores.types.items()))), sep="\n\n", end="\n\n")
-    if scores.pronouns.gold:
-        print(
-            f"pronoun accuracy {scores.pronouns.recall:.1f} on the {scores.pronouns.gold:,} *pro* typed on both sides"
-        )
-    print(signature)
+    result = report.as_dict() | ({"errors": errors} if options.errors else {})
+    if outcomes:
+        from eerecover.evaluation.significance import RESAMPLES, compare
+
+        result["comparison"] = {metric: compare(counts, options.seed) for metric, counts in outcomes.items()}
+        result |= {"resamples": RESAMPLES, "seed": options.seed}
+    print(json.dumps(result, ensure_ascii=False) if options.json else "\n\n".join(_sections(report, result)))
 
 
-def _trees(name: str, encoding: str | None) -> Iterator[tuple[str, Node]]:
+def _aligned(names: list[str], encoding: str | None, console: Console) -> Iterator[tuple[Scored, ...]]:
+    """The next tree of each input. They must be of one sentence, or a failed parse."""
+    if names.count("-") > 1:
+        raise InputError("<stdin>: it can be read only once; name a file for the other trees")
+    for done, trees in enumerate(zip_longest(*(_trees(name, encoding) for name in names))):
+        if None in trees:
+            raise InputError(
+                f"{next(filter(None, trees)).place}: this tree has no partner, as {names[trees.index(None)]} ends "
+                f"after {counted(done, 'tree')}; both sides need the same sentences in the same order"
+            )
+        gold = trees[0]
+        for test in (tree for tree in trees[1:] if tree.parse.words != gold.parse.words):
+            if not test.parse.words:
+                console.warn(f"{test.place}: a failed parse; its gold empty elements and brackets count as missed")
+            elif difference := _difference(gold.parse.words, test.parse.words):
+                raise InputError(
+                    f"{test.place}: {difference} at {gold.place}; "
+                    "score the same sentences, recovered with --pronoun-style tag or none"
+                )
+        yield trees
+
+
+def _trees(name: str, encoding: str | None) -> Iterator[Scored]:
     for file in find_files([name], encoding):
-        yield from ((f"{file.name}:{record.line}", record.tree) for record in file.records() if record.tree is not None)
+        yield from (Scored.of(f"{file.name}:{r.line}", r.tree) for r in file.records() if r.tree is not None)
 
 
-def _difference(gold: Node, test: Node) -> str:
-    pairs = zip_longest(map(escape, overt_words(gold)), map(escape, overt_words(test)), fillvalue="missing")
-    number, (wanted, found) = next((number, pair) for number, pair in enumerate(pairs, 1) if pair[0] != pair[1])
-    return f"word {number} is {found} here but {wanted}"
+def _difference(gold: list[str], test: list[str]) -> str | None:
+    pairs = enumerate(zip_longest(map(escape, gold), map(escape, test)), 1)
+    return next((f"word {n} is {b or 'missing'} here but {a or 'missing'}" for n, (a, b) in pairs if a != b), None)
 
 
-def _table(name: str, counts: dict[str, Counts]) -> str:
-    return table([{name: key, **value.as_dict()} for key, value in counts.items()])
+def _record(mistake: Mistake) -> dict[str, Any]:
+    def item(empty: Occurrence | None) -> dict[str, Any] | None:
+        return empty and {"gap": empty.gap, "type": empty.leaf.type, "antecedent": empty.antecedent}
+
+    return {"cause": mistake.cause, "missing": item(mistake.missing), "extra": item(mistake.extra)}
+
+
+def _line(mistake: Mistake) -> str:
+    def item(empty: Occurrence) -> str:
+        link = " to words {}:{}".format(*empty.antecedent) if empty.antecedent else " with no link"
+        return f"{empty.leaf.type} at gap {empty.gap}{link if empty.leaf.type in LINKED_TYPES else ''}"
+
+    sides = (("gold has", mistake.missing), ("test has", mistake.extra))
+    return f"  {mistake.cause}: {', '.join(f'{side} {item(empty)}' for side, empty in sides if empty)}"
+
+
+def _sections(report: Report, result: dict[str, Any]) -> Iterator[str]:
+    yield table([{"metric": metric, **result[metric]} for metric in report.metrics])
+    if result["by_type"]:
+        yield table([{"type": kind, **figures} for kind, figures in result["by_type"].items()])
+        yield table([{"cause": cause, "errors": count} for cause, count in report.causes.items()])
+    if pronouns := result.get("pronouns"):
+        yield f"pronoun accuracy {pronouns['accuracy']:.1f} on the {pronouns['compared']:,} *pro* typed on both sides"
+    if "comparison" in result:
+        columns = {"TEST F": "f", "OTHER F": "other", "difference": "difference"}
+        yield table(
+            [
+                {"metric": metric}
+                | {name: "{:.1f} ({:.1f} to {:.1f})".format(c[k], *c[f"{k}_interval"]) for name, k in columns.items()}
+                | {"t-test p": c["t_test_p"], "bootstrap p": c["bootstrap_p"]}
+                for metric, c in result["comparison"].items()
+            ]
+        )
+        yield f"95% intervals from {result['resamples']:,} resamples of the sentences, seed {result['seed']}"

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eerecover.cli.arguments import add_labelled_text, add_reading
+from eerecover.cli.arguments import add_labelled_text, add_reading, add_seed
 from eerecover.cli.console import Console, counted
 from eerecover.errors import InputError, needs_extra
 from eerecover.model import Model, load_model, save_model
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--tagger", choices=VIEWS, default="hybrid", help="Kong & Zhou's method (default) or a baseline"
     )
     add_labelled_text(parser)
-    parser.add_argument("--seed", type=int, default=0)
+    add_seed(parser)
     add_reading(parser)
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from itertools import accumulate
 
+from eerecover.evaluation.parseval import Bracket, read_parse
 from eerecover.evaluation.scores import Counts, Scores
 from eerecover.trees.inventory import Occurrence, list_empties
 from eerecover.trees.labels import parse_label
-from eerecover.trees.node import ROOT_LABELS, Node, is_empty, overt_words
+from eerecover.trees.node import Node, overt_words
 
 
 def measure_agreement(pairs: Iterable[tuple[Node, Node]]) -> dict[str, Counts]:
@@ -22,24 +23,11 @@ def measure_agreement(pairs: Iterable[tuple[Node, Node]]) -> dict[str, Counts]:
     return counts | scores.metrics | {"pronouns": scores.pronouns}
 
 
-def _constituents(tree: Node) -> tuple[list[tuple[str, int, int]], list[tuple[str, int, int]]]:
-    leaves: list[tuple[str, int, int]] = []
-    brackets = []
-
-    def visit(node: Node, start: int) -> int:
-        category = parse_label(node.label).category
-        if node.word is not None and not is_empty(node):
-            leaves.append((category, start, start + len(node.word)))
-            return start + len(node.word)
-        end = start
-        for child in node.children:
-            end = visit(child, end)
-        if end > start and category not in ROOT_LABELS:
-            brackets.append((category, start, end))
-        return end
-
-    visit(tree, 0)
-    return leaves, brackets
+def _constituents(tree: Node) -> tuple[list[Bracket], list[Bracket]]:
+    tags, words, brackets = read_parse(tree)
+    offsets = [0, *accumulate(map(len, words))]
+    leaves = [(parse_label(tag).category, offsets[word], offsets[word + 1]) for word, tag in enumerate(tags)]
+    return leaves, [(category, offsets[start], offsets[end]) for category, start, end in brackets]
 
 
 def _by_character(tree: Node) -> list[Occurrence]:

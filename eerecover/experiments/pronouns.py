@@ -13,8 +13,8 @@ from sklearn.metrics.pairwise import sigmoid_kernel
 from sklearn.svm import SVC, LinearSVC
 
 from eerecover.evaluation.scores import Counts
+from eerecover.evaluation.significance import paired_p
 from eerecover.experiments.statistics import Row, Tables, percent
-from eerecover.experiments.trials import paired_p
 from eerecover.experiments.windows import TASKS, Instances, Split, narrow
 from eerecover.learn.linear import Array
 from eerecover.training.fit_nrm import Setup, export, fit_perceptron

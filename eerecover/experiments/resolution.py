@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from eerecover.evaluation.scores import Counts
+from eerecover.evaluation.significance import paired_p
 from eerecover.experiments.statistics import Row, Tables, percent
-from eerecover.experiments.trials import paired_p
 from eerecover.model import Model
 from eerecover.options import Options
 from eerecover.pipeline import Pipeline

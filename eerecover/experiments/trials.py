@@ -3,11 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-from numpy.typing import ArrayLike
-from scipy.stats import ttest_rel
-
 from eerecover.evaluation.scores import Counts, Scores, items
+from eerecover.evaluation.significance import paired_p
 from eerecover.model import Model
 from eerecover.options import Options
 from eerecover.pipeline import Pipeline, Result
@@ -54,13 +51,6 @@ def run_trial(model: Model, corpus: Sequence[Document], form: str, min_score: fl
 def paired_t_test(first: Trial, second: Trial) -> float:
     """The two-sided p-value of the difference in position F, paired by sentence."""
     return paired_p(first.by_sentence, second.by_sentence)
-
-
-def paired_p(first: ArrayLike, second: ArrayLike) -> float:
-    """The two-sided p-value of a paired t-test. 1 where it cannot be tested."""
-    if len(set(np.subtract(first, second))) < 2:
-        return 1.0
-    return float(ttest_rel(first, second).pvalue)
 
 
 def headline(trials: dict[str, Trial]) -> dict[str, float]:

@@ -1,15 +1,13 @@
-"""``strip``, ``clauses``, ``score`` and ``train``."""
+"""``strip``, ``clauses`` and ``train``."""
 
 import json
 from pathlib import Path
 
 import pytest
+from trees_in_common import BARE, GOLD
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 TRAIN = Path(__file__).parents[2] / "treebank" / "train"
-GOLD = "(ROOT (IP (NP-SBJ (-NONE- *pro*:我)) (VP (VV 喝) (NP-OBJ (CP (WHNP-1 (-NONE- *OP*)) (CP (IP (NP-SBJ (PN 他)) (VP (VV 泡) (NP-OBJ (-NONE- *T*-1)))) (DEC 的))) (NP (NN 茶))))))\n"
-BARE = "(ROOT (IP (VP (VV 喝) (NP (CP (IP (NP (PN 他)) (VP (VV 泡))) (DEC 的)) (NP (NN 茶))))))\n"
-METRICS = ("position", "typed", "labelled", "linked")
 
 
 @pytest.mark.parametrize(
@@ -51,49 +49,6 @@ def test_clauses(cli):
     assert [clause["predicates"][0]["verb"]["text"] for clause in nested["clauses"]] == ["泡", "喝"]
     assert [(comma["position"], comma["ends_sentence"]) for comma in joined["commas"]] == [(3, True)]
     assert failed == {"words": [], "commas": [], "clauses": []}
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "scores"),
-    [
-        (":我", ":你", [100, 100, 100, 100]),
-        ("*pro*:我", "*PRO*", [100, 66.7, 66.7, 100]),
-        ("WHNP", "WHPP", [100, 100, 66.7, 100]),
-        ("*T*-1", "*T*", [100, 100, 100, 0]),
-        ("(NP-SBJ (-NONE- *pro*:我)) ", "", [80, 80, 80, 100]),
-    ],
-)
-def test_score(cli, write, old, new, scores):
-    found = json.loads(cli("score", write("gold.mrg", GOLD), "-", "--json", stdin=GOLD.replace(old, new)).out)
-    assert [found[metric]["f"] for metric in METRICS] == pytest.approx(scores, abs=0.1)
-
-
-def test_score_prints_a_table_by_type(cli, write):
-    out = cli("score", write("gold.mrg", GOLD), "gold.mrg").out
-    assert {*METRICS, "*pro*", "*OP*", "*T*"} <= {line.split()[0] for line in out.splitlines() if line}
-
-
-def test_score_counts_a_failed_parse_as_missed(cli, write):
-    _, out, err = cli("score", write("gold.mrg", GOLD * 2), "-", "--json", stdin=GOLD + "(())\n")
-    assert [json.loads(out)["typed"][key] for key in ("precision", "recall")] == [100, 50]
-    assert "<stdin>:2: a failed parse" in err
-
-
-def test_score_warns_of_swapped_sides(cli, write):
-    assert "GOLD comes first" in cli("score", "-", write("gold.mrg", GOLD), stdin=BARE).err
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "gold.mrg:1: this tree has no partner"),
-        (GOLD * 2, "<stdin>:2: this tree has no partner"),
-        (GOLD.replace("茶", "酒"), "word 5 is 酒"),
-    ],
-    ids=["fewer", "more", "words"],
-)
-def test_score_needs_the_same_sentences(cli, write, text, message):
-    cli("score", write("gold.mrg", GOLD), "-", stdin=text).assert_refused(message)
 
 
 @pytest.mark.parametrize("tagger", ["hybrid", "linear", "structured"])

@@ -1,0 +1,54 @@
+"""Labelled brackets as evalb counts them, with empty elements removed."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from eerecover.trees.labels import parse_label
+from eerecover.trees.node import ROOT_LABELS, Node, is_empty
+
+Bracket = tuple[str, int, int]
+_COLLINS = frozenset({",", ":", "``", "''", "."})
+# The tags that each custom deletes. evalb's COLLINS.prm does not know PU, so under it Chinese punctuation counts.
+PUNCTUATION = {"collins": _COLLINS, "deleted": _COLLINS | {"PU"}}
+_EQUAL = {"PRT": "ADVP"}
+
+
+class Parse(NamedTuple):
+    """The tag of each overt word, and each phrase that has one, but for the root."""
+
+    tags: list[str]
+    words: list[str]
+    brackets: list[Bracket]
+
+
+def read_parse(tree: Node) -> Parse:
+    """
+    >>> from eerecover.trees.reader import read_tree
+    >>> read_parse(read_tree("( (IP (NP-SBJ (-NONE- *pro*)) (VP-1 (VV 睡)) (PU 。)))")).brackets
+    [('VP', 0, 1), ('IP', 0, 2)]
+    """
+    tags, words, brackets = parse = Parse([], [], [])
+
+    def visit(node: Node) -> None:
+        if node.word is None:
+            start = len(words)
+            for child in node.children:
+                visit(child)
+            if len(words) > start and (category := parse_label(node.label).category) not in ROOT_LABELS:
+                brackets.append((category, start, len(words)))
+        elif not is_empty(node):
+            tags.append(node.label)
+            words.append(node.word)
+
+    visit(tree)
+    return parse
+
+
+def scored_brackets(gold: Parse, test: Parse, punctuation: str) -> tuple[list[Bracket], list[Bracket]]:
+    """Unlike in evalb, the gold tags say what is punctuation on both sides, and a failed parse is not left out."""
+    kept = [0, *accumulate(tag not in PUNCTUATION[punctuation] for tag in gold.tags)]
+
+    def renumber(parse: Parse) -> list[Bracket]:
+        return [(_EQUAL.get(name, name), kept[a], kept[b]) for name, a, b in parse.brackets if kept[b] > kept[a]]
+
+    return renumber(gold), renumber(test)
