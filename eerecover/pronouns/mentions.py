@@ -1,5 +1,6 @@
 """What a zero pronoun could refer to, and the features of each candidate (Chen & Ng 2013, Yin et al. 2016)."""
 
+import math
 from collections import Counter, deque
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ MOST_PHRASES = 30
 _SENTENCES = 10  # looked back on, besides the document's first
 _LATER, _FROM_OPENING = 2, 3  # how many of the phrases follow the gap, and are from the first sentence
 SPEAKER, HEARER, NOTHING = "speaker", "hearer", "nothing"
+# In conversation, the ranker is too fond of subjects and overt pronouns. These priors, tuned on the dev parts, favour
+# the nearest noun, and the party that the recovered pronoun names.
+_NO_NOUN, _FARTHER_NOUN, _NAMED_PARTY = -3.0, -2.0, 1.5
 
 
 class Phrase(NamedTuple):
@@ -30,10 +34,14 @@ class Phrase(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """A phrase, or one of ``SPEAKER``, ``HEARER`` and ``NOTHING``, with the features that relate it to a gap."""
+    """A phrase, or one of ``SPEAKER``, ``HEARER`` and ``NOTHING``, with the features that relate it to a gap.
+
+    ``prior`` is added to the ranker's score, once the gap is known to have an antecedent.
+    """
 
     referent: Phrase | str
     features: list[str]
+    prior: float = 0.0
 
 
 class Problem(NamedTuple):
@@ -103,6 +111,7 @@ class Mentions:
         phrases = self._candidates(gap.gap)
         repeats = Counter(phrase.words[0] for phrase in phrases)
         closing = "".join(words[sentence.end[predicate] :][:1]) if sentence.end[predicate] < len(words) else ""
+        parties = {sentence.grammar.persons.speaker: SPEAKER, sentence.grammar.persons.hearer: HEARER}
         choices = [
             Choice(
                 name,
@@ -113,10 +122,11 @@ class Mentions:
                     f"{name} closing={closing}",
                     f"{name} pronoun={pronoun}",
                 ],
+                _NAMED_PARTY * (name == parties.get(pronoun or "")),
             )
             for name in ([NOTHING, SPEAKER, HEARER] if self.speaker else [NOTHING])
         ]
-        seen: Counter[str] = Counter()
+        seen, nouns = Counter[str](), 0
         for rank, phrase in enumerate(phrases):
             later = phrase.sentence == self._number and phrase.start >= gap.gap
             distance = "later" if later else min(self._number - phrase.sentence, 4)
@@ -138,6 +148,10 @@ class Mentions:
                 f"agency={sentence.lexicon.agency.get(head)} {gap.role}",
                 f"recurs={not later and head in words[gap.gap : gap.gap + CONTEXT_WORDS]}",
                 f"after={phrase.words[4]}",
+                f"talk,kind={bool(self.speaker)} {phrase.kind[:2]} {distance == 0}",
+                f"talk,nth={bool(self.speaker)} {phrase.kind[:2]} {min(seen[phrase.kind[:2]], 3)}",
+                f"talk,role={bool(self.speaker)} {role} {phrase.kind[:2]}",
+                f"head={head}",
             ]
             if pronoun:
                 features += [
@@ -146,8 +160,12 @@ class Mentions:
                     f"pronoun,agency={pronoun[0]} {sentence.lexicon.agency.get(head)}",
                     f"same={pronoun == phrase.kind} {voice} {head in seen}",
                 ]
-            seen.update([role, phrase.kind, head])
-            choices.append(Choice(phrase, features))
+            seen.update({role, phrase.kind, phrase.kind[:2], head})
+            is_noun, prior = phrase.kind.partition("/")[0] in sentence.groups.noun, 0.0
+            if self.speaker and phrase.kind not in parties:
+                prior = _FARTHER_NOUN * math.log1p(nouns) + _NO_NOUN * (not is_noun)
+            nouns += is_noun
+            choices.append(Choice(phrase, features, prior))
         return Problem(
             words[max(gap.gap - CONTEXT_WORDS, 0) : gap.gap], words[gap.gap : gap.gap + CONTEXT_WORDS], choices
         )

@@ -68,7 +68,7 @@ class Resolver:
             left[number, CONTEXT_WORDS - len(problem.left) :] = list(map(row, problem.left))
             right[number, CONTEXT_WORDS - len(problem.right) :] = list(map(row, problem.right[::-1]))
             exists[number, : len(problem.choices)] = 1
-            for place, (referent, found) in enumerate(problem.choices):
+            for place, (referent, found, _) in enumerate(problem.choices):
                 features[number, place, : len(found)] = [self._rows.get(feature, 0) for feature in found]
                 if isinstance(referent, Phrase):
                     phrases[number, place] = list(map(row, referent.words))
@@ -101,8 +101,12 @@ class Resolver:
             part = slice(start, start + _AT_ONCE)
             scores = self.scores(self.encode(problems[part], pronouns[part]), Arithmetic(self.weights))
             for problem, row in zip(problems[part], scores.tolist(), strict=True):
-                ranked = zip(row, (choice.referent for choice in problem.choices), strict=False)
-                found.append(max(ranked, key=lambda pair: (not anaphoric or pair[1] != NOTHING, pair[0]))[1])
+                ranked = list(zip(row, problem.choices, strict=False))
+                if anaphoric or max(ranked, key=lambda pair: pair[0])[1].referent != NOTHING:
+                    _, best = max(ranked, key=lambda pair: (pair[1].referent != NOTHING, pair[0] + pair[1].prior))
+                    found.append(best.referent)
+                else:
+                    found.append(NOTHING)
         return found
 
 

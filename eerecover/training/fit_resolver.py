@@ -21,7 +21,7 @@ _EPOCHS, _BATCH, _RATE, _DROPOUT = 6, 64, 0.004, 0.3
 _FEATURE_USES = 5
 # The pronoun network is nearly always right on its own training trees. So that the ranker learns how far to trust it,
 # this share of the gold pronouns is swapped for another one of the same document, or of any.
-_WRONG_PRONOUNS = 0.5
+_WRONG_PRONOUNS = 0.35
 
 
 def _examples(
