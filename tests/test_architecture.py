@@ -68,7 +68,7 @@ sys.argv = ["eerecover", "in.mrg", "-o", "out.mrg"]
 try:
     runpy.run_module("eerecover", run_name="__main__")
 finally:
-    print(sorted({{"torch", "stanza", "nltk", "sklearn"}} & set(sys.modules)))
+    print(sorted({{"torch", "stanza", "nltk", "sklearn", "rjieba"}} & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert done.stdout.strip() == "[]"

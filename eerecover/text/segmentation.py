@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-import rjieba
-
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 
@@ -26,6 +24,8 @@ class Piece(NamedTuple):
 
 def segment(text: str, grammar: Grammar, lexicon: Lexicon, cuts: Iterable[int] = ()) -> list[Piece]:
     """At least one piece. No word crosses a space or one of the offsets in ``cuts``."""
+    import rjieba  # it loads its dictionary, which recovery in trees does not need
+
     text = text.translate(lexicon.simplification)
     for pattern, character in grammar.respellings:
         text = pattern.sub(character, text)
