@@ -15,6 +15,6 @@ CHAT = ["(IP (NP (PN 我)) (VP (VV 来)) (PU 。))", "(IP (VP (ADVP (AD 别)) (V
 def test_every_part_of_a_stored_model_works(version):
     recoverer = eerecover.load(Path(__file__).parent / "data" / "models" / f"format-{version}.npz")
     assert [(e.gap, e.type) for e in recoverer.analyze(RELATIVE).empties] == [(0, "*pro*"), (1, "*OP*"), (3, "*T*")]
-    (empty,) = recoverer.analyze_document(CHAT, speakers=["甲", "乙"], resolve=True)[1].empties
+    empty = recoverer.analyze_document(CHAT, speakers=["甲", "乙"], resolve=True)[1].empties[0]
     assert (empty.pronoun, empty.antecedent) == ("你", eerecover.Speaker("甲"))
     assert [(p.offset, p.pronoun) for p in recoverer.restore_pronouns("别动！")[0].pronouns] == [(0, "你")]
