@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from eerecover.pronouns.tree_cues import clause_around, describe_head, higher_subject, predicate_of
 from eerecover.syntax.constructions import find_setting, overt_subject
+from eerecover.syntax.persons import Persons
 from eerecover.syntax.sentence import Sentence
 from eerecover.tagging.candidates import Candidate
 
@@ -50,6 +51,11 @@ class Problem(NamedTuple):
     left: list[str]
     right: list[str]
     choices: list[Choice]
+
+
+def named_parties(persons: Persons) -> dict[str, str]:
+    """The party to a conversation that each of two pronouns means."""
+    return {persons.speaker: SPEAKER, persons.hearer: HEARER}
 
 
 def _role(sentence: Sentence, node: int) -> str:
@@ -110,8 +116,8 @@ class Mentions:
         verb, higher = sentence.head_word(predicate), higher_subject(sentence, setting.top)
         phrases = self._candidates(gap.gap)
         repeats = Counter(phrase.words[0] for phrase in phrases)
-        closing = "".join(words[sentence.end[predicate] :][:1]) if sentence.end[predicate] < len(words) else ""
-        parties = {sentence.grammar.persons.speaker: SPEAKER, sentence.grammar.persons.hearer: HEARER}
+        closing = "".join(words[sentence.end[predicate] :][:1])
+        parties = named_parties(sentence.grammar.persons)
         choices = [
             Choice(
                 name,

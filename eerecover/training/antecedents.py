@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from eerecover.pronouns.mentions import HEARER, NOTHING, SPEAKER, Mentions, Phrase
+from eerecover.pronouns.mentions import NOTHING, Mentions, Phrase, named_parties
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.tagging.candidates import Candidate
@@ -33,7 +33,7 @@ def answers(document: Document, grammar: Grammar, lexicon: Lexicon) -> dict[tupl
     """By tree and gap, for each ``*pro*`` that has a class."""
     words = [overt_words(tree) for tree in document.gold]
     links = {(link.tree, link.gap): link for link in document.links if 0 <= link.antecedent_tree <= link.tree}
-    parties = {grammar.persons.speaker: SPEAKER, grammar.persons.hearer: HEARER}
+    parties = named_parties(grammar.persons)
     found = {}
     for number, gold in enumerate(document.gold):
         _, gaps = labelled_gaps(gold, None, grammar, lexicon) or (None, [])
