@@ -1,7 +1,7 @@
 """Training sentences: a gold tree's answers, projected by word position onto the tree that a parser would give."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from eerecover.clauses.commas import ends_sentence
@@ -61,7 +61,7 @@ def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | No
     )
 
 
-def make_instances(corpus: Sequence[Document], grammar: Grammar, lexicon: Lexicon, seed: int) -> Iterator[Instance]:
+def make_instances(corpus: Sequence[Document], grammar: Grammar, lexicon: Lexicon, seed: int, wanted: Iterable[str] = MIXTURE) -> Iterator[Instance]:
     """Each gold tree in the parsers' dialects, and its real parse."""
     chance = random.Random(seed)
     small = sum(len(document.gold) for document in corpus) <= _SMALL_TREEBANK
@@ -70,7 +70,7 @@ def make_instances(corpus: Sequence[Document], grammar: Grammar, lexicon: Lexico
             answers = read_answers(gold, grammar, lexicon)
             if answers is None:
                 continue
-            forms = {form: weight for form, weight in MIXTURE.items() if form != "parsed" or document.parsed}
+            forms = {form: MIXTURE[form] for form in wanted if form != "parsed" or document.parsed}
             if not small:
                 forms = dict.fromkeys(chance.choices(list(forms), list(forms.values())), 1.0)
             for form, weight in forms.items():

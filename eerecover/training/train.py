@@ -18,7 +18,7 @@ from eerecover.syntax.sentence import Sentence
 from eerecover.tagging.tagger import Scanner
 from eerecover.training.fit_clauses import FOLDS, ClauseModels, fit_clause_models
 from eerecover.training.fit_tagger import TaggerData, related_relations
-from eerecover.training.instances import Instance, make_instances
+from eerecover.training.instances import MIXTURE, Instance, make_instances
 from eerecover.trees.corpus import Document
 from eerecover.trees.empties import separate
 from eerecover.trees.inventory import list_empties
@@ -40,6 +40,7 @@ class Settings:
     grammar_features: bool = True
     corpus_relations: bool = True  # else those of Kong & Zhou's table 3
     kernel: bool = False
+    forms: tuple[str, ...] = tuple(MIXTURE)  # in which each tree is learnt
 
 
 def require_empties(corpus: Sequence[Document], source: str) -> None:
@@ -65,7 +66,7 @@ def train(
     def lay_out(instance: Instance) -> Sentence:
         return Sentence(instance.tree, grammar, lexicon)
 
-    instances = list(make_instances(corpus, grammar, lexicon, settings.seed))
+    instances = list(make_instances(corpus, grammar, lexicon, settings.seed, settings.forms))
     clause_models, held_out = fit_clause_models(progress(instances, "commas and arguments"), lay_out)
     if not settings.comma_classifier:
         never = BinaryModel([], np.zeros(0, np.float32), -8.0)

@@ -1,0 +1,62 @@
+"""Cutting sentences at the commas that end them, and joining the parses of the pieces (Kong & Zhou 5.2)."""
+
+from collections.abc import Container, Iterable, Sequence
+from itertools import pairwise
+
+from eerecover.syntax.grammar import Grammar, Groups
+from eerecover.trees.node import FAILED_PARSE, Node, overt_words
+
+
+def cut_tokens(tokens: Sequence[Node], ends: Iterable[int]) -> list[Sequence[Node]]:
+    """Each piece keeps its comma."""
+    stops = sorted({0, *(end + 1 for end in ends), len(tokens)})
+    return [tokens[start:stop] for start, stop in pairwise(stops)]
+
+
+def cut_tree(tree: Node, ends: Container[int], grammar: Grammar) -> list[Node]:
+    """A tree for each piece, in the form that a sentence of those words has. Only the top phrase is ever cut."""
+    (top,) = tree.children
+    pieces: list[list[Node]] = [[]]
+    length = 0
+    for child in top.children:
+        pieces[-1].append(child)
+        length += len(overt_words(child))
+        if child.word is not None and length - 1 in ends:
+            pieces.append([])
+    if len(pieces) == 1:
+        return [tree]
+    trees = []
+    for children in filter(None, pieces):
+        body, marks = _closing_marks(children, grammar.groups)
+        if len(body) == 1 and _is_one_clause(body[0], grammar.groups):
+            trees.append(Node(body[0].label, (*body[0].children, *marks)))
+        else:
+            trees.append(Node(top.label, tuple(children)))
+    return [tree._replace(children=(piece,)) for piece in trees]
+
+
+def join_trees(pieces: Sequence[Node], grammar: Grammar) -> Node:
+    """The inverse of ``cut_tree``. If one piece's parse has failed, the sentence's has."""
+    if len(pieces) == 1:
+        return pieces[0]
+    if not all(map(overt_words, pieces)):
+        return FAILED_PARSE
+    groups, children = grammar.groups, list[Node]()
+    for top in (top for piece in pieces for top in piece.children):
+        body, marks = _closing_marks(top.children, groups)
+        if top.label in groups.clause and not _is_one_clause(top, groups):
+            children += top.children
+        else:
+            children += [top._replace(children=tuple(body)), *marks] if body else [top]
+    return Node("ROOT", (Node(min(groups.clause), tuple(children)),))
+
+
+def _closing_marks(nodes: Sequence[Node], groups: Groups) -> tuple[Sequence[Node], Sequence[Node]]:
+    end = len(nodes)
+    while end and nodes[end - 1].label in groups.punctuation:
+        end -= 1
+    return nodes[:end], nodes[end:]
+
+
+def _is_one_clause(node: Node, groups: Groups) -> bool:
+    return node.label not in groups.clause or any(child.label in groups.verb_phrase for child in node.children)

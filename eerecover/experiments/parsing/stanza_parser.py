@@ -1,0 +1,126 @@
+"""Training stanza's constituency parser with no Java and no download. Needs the ``stanza`` extra.
+
+stanza's own loop starts CoreNLP to score each epoch, and its reader deletes some tokens. This uses the parts below
+both, which are not public, so the extra pins stanza's minor version.
+"""
+
+import logging
+import random
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from stanza.models import constituency_parser
+from stanza.models.common.foundation_cache import FoundationCache
+from stanza.models.common.pretrain import PretrainedWordVocab
+from stanza.models.constituency import parser_training
+from stanza.models.constituency.parse_tree import Tree
+
+from eerecover.errors import ModelError
+from eerecover.output import open_atomically
+from eerecover.pronouns.vectors import WordVectors
+from eerecover.training.train import Progress, no_progress
+from eerecover.trees.convert import like, to_node
+from eerecover.trees.node import FAILED_PARSE, Node
+
+# A small network with a high rate: stanza's defaults need days on a processor.
+_ARGUMENTS = """
+--shorthand xx_eerecover --no_retag --no_multistage --no_checkpoint --no_check_valid_states --optim adamw
+--hidden_size 96 --num_lstm_layers 1 --delta_embedding_dim 32 --learning_weight_decay 0
+--word_dropout 0.1 --predict_dropout 0.1 --lstm_input_dropout 0.1
+"""
+_RATE, _BATCH, _PARSED_AT_ONCE = 0.006, 12, 200
+_SAVED_EVERY = 100  # batches
+
+
+def _save(content: dict[str, Any], path: Path) -> None:
+    """stanza itself writes torch's old format, which torch 2.16 reads only by running code."""
+    with open_atomically(path, "wb") as stream:
+        torch.save(content, stream)
+
+
+def write_vectors(vectors: WordVectors | None, path: Path) -> None:
+    """The parser needs a file of vectors, if only an empty one."""
+    vocabulary = PretrainedWordVocab(list(vectors.words) if vectors else ["_"], lower=True)
+    matrix = torch.zeros(len(vocabulary), vectors.matrix.shape[1] if vectors else 2)
+    if vectors:
+        matrix[-len(vectors.words) :] = 4 * torch.from_numpy(vectors.matrix[1:])
+    _save({"vocab": vocabulary.state_dict(), "emb": matrix}, path)
+
+
+class Parser:
+    """Trained on trees from ``with_tokens``, on a GPU if there is one. ``path`` keeps its state, to resume from."""
+
+    def __init__(
+        self, trees: Iterable[Node], vectors: Path, path: Path, seed: int, epochs: int, progress: Progress = no_progress
+    ) -> None:
+        logging.getLogger("stanza").setLevel(logging.ERROR)
+        parser_training.tlogger.setLevel(logging.ERROR)
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+        arguments = ["--wordvec_pretrain_file", str(vectors), "--device", device, "--seed", str(seed)]
+        self._options = constituency_parser.parse_args([*_ARGUMENTS.split(), *arguments])
+        # The parser cannot learn a root directly over a word.
+        training = [like(Tree("ROOT"), tree) for tree in trees if tree.children[0].children]
+        torch.manual_seed(seed)
+        self._trainer, sequences, _, _ = parser_training.build_trainer(
+            self._options, training, training[:1], [], FoundationCache(), None
+        )
+        self.model = self._trainer.model
+        items, chance, batches = parser_training.compose_train_data(training, sequences), random.Random(seed), []
+        for _ in range(epochs):
+            # Trees of one batch take their steps together, so they should be of like length.
+            order = sorted(items, key=lambda item: len(item.gold_sequence) * chance.uniform(0.8, 1.2))
+            starts = range(0, len(order), _BATCH)
+            batches += [order[start : start + _BATCH] for start in chance.sample(starts, len(starts))]
+        self._train(batches, path, seed, progress)
+
+    def _train(self, batches: Sequence[Any], path: Path, seed: int, progress: Progress) -> None:
+        model, optimiser, done = self.model, self._trainer.optimizer, self._resume(path)
+        answers = {move: torch.tensor([n], device=self._trainer.device) for n, move in enumerate(model.transitions)}
+        loss = torch.nn.CrossEntropyLoss(reduction="sum")
+        model.train()
+        for step in progress(range(done, len(batches)), f"batches of {path.stem}"):
+            # Seeded by step, so that a resumed run is the same as an unbroken one. stanza draws from ``random`` too.
+            torch.manual_seed(seed + (step << 32))
+            random.seed(f"{seed} {step}")
+            for group in optimiser.param_groups:
+                group["lr"] = _RATE * min((step + 1) / 5, 1.0, 2 * (1 - step / len(batches)))
+            optimiser.zero_grad()
+            outcome = parser_training.train_model_one_batch(
+                0, step, model, batches[step], answers, lambda scores: scores, loss, None, self._options
+            )
+            if not outcome.nans:
+                torch.nn.utils.clip_grad_norm_(model.parameters(), 100.0)
+                optimiser.step()
+            if (step + 1) % _SAVED_EVERY == 0 or step + 1 == len(batches):
+                # With these keys, a stanza Pipeline can load the file too.
+                state = {"params": model.get_params(), "epochs_trained": 0, "best_f1": 0.0, "best_epoch": 0}
+                _save(state | {"batches_trained": step + 1, "optimizer_state_dict": optimiser.state_dict()}, path)
+
+    def _resume(self, path: Path) -> int:
+        if not path.is_file():
+            return 0
+        try:
+            state = torch.load(path, self._trainer.device, weights_only=True)
+            self.model.load_state_dict(state["params"]["model"], strict=False)  # the vectors are not in it
+            self._trainer.optimizer.load_state_dict(state["optimizer_state_dict"])
+            return int(state["batches_trained"])
+        except Exception as error:  # torch names no class for a damaged file
+            raise ModelError(f"{path}: this parser's saved state is damaged; remove the file to train it again") from error
+
+    def parse(self, sentences: Sequence[Sequence[Node]]) -> list[Node]:
+        """A tree for each list of tagged words."""
+        model, found = self.model.eval(), {}
+        flat = [like(Tree("ROOT"), Node("ROOT", tuple(tokens))) for tokens in sentences]
+        order = sorted(flat, key=len)
+        for start in range(0, len(order), _PARSED_AT_ONCE):
+            # A sentence on which the parser gets stuck is left out of its results, so they are matched by identity.
+            results = model.parse_sentences_no_grad(
+                iter(order[start : start + _PARSED_AT_ONCE]),
+                model.build_batch_from_trees,
+                _PARSED_AT_ONCE,
+                model.predict,
+            )
+            found |= {id(result.gold): to_node(result.predictions[0].tree) for result in results}
+        return [found.get(id(tree), FAILED_PARSE) for tree in flat]

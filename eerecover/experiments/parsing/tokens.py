@@ -1,0 +1,54 @@
+"""Trees as a parser learns them, with empty elements as ordinary tokens, and the way back."""
+
+from collections.abc import Sequence
+
+from eerecover.trees.empties import strip
+from eerecover.trees.labels import parse_label, parse_leaf
+from eerecover.trees.node import EMPTY_TAG, ROOT_LABELS, Node, is_empty, map_nodes, walk
+from eerecover.trees.writer import escape
+
+# Parsers' readers delete -NONE-, and stanza's also deletes the word *T* and cuts a tag at "*".
+TOKEN = "EE"
+
+
+def with_tokens(tree: Node, typed: bool = False) -> Node:
+    """The tree under a unary ``ROOT``, without function tags and indices, and with a token for each empty element.
+
+    >>> from eerecover.trees.reader import read_tree
+    >>> from eerecover.trees.writer import write_tree
+    >>> write_tree(with_tokens(read_tree("(IP (NP-SBJ (-NONE- *pro*:我)) (VP (VV 睡)))"), typed=True))
+    '(ROOT (IP (NP (EEpro EEpro)) (VP (VV 睡))))'
+    """
+
+    def change(node: Node) -> Node:
+        if is_empty(node):
+            name = TOKEN + (_type_name(parse_leaf(node.word or "").type) if typed else "")
+            return Node(name, (), name)
+        word = node.word and escape("_".join(node.word.split()) or "_")
+        return Node(escape(parse_label(node.label).category) or "_", node.children, word)
+
+    below = tree.children if tree.label in ROOT_LABELS and tree.word is None else (tree,)
+    below = tuple(map_nodes(child, change) for child in below)
+    # Scorers count no bracket for TOP, so it can gather the children of a branching root.
+    return Node("ROOT", below if len(below) == 1 else (Node("TOP", below),))
+
+
+def _type_name(leaf_type: str) -> str:
+    return "".join(c if c.isalnum() else f"x{ord(c):x}" for c in leaf_type.strip("*")) or "star"
+
+
+def tokens_of(tree: Node) -> list[Node]:
+    return [node for node in walk(tree) if node.word is not None]
+
+
+def without_tokens(parse: Node, tokens: Sequence[Node]) -> Node:
+    """A parse of the tokens, with their own tags and with those of the empty elements removed."""
+    remaining = iter(tokens)
+
+    def restore(node: Node) -> Node:
+        if node.word is None:
+            return node
+        token = next(remaining)
+        return token._replace(label=EMPTY_TAG) if token.label == token.word and token.label[:2] == TOKEN else token
+
+    return strip(map_nodes(parse, restore))
