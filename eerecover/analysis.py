@@ -1,14 +1,19 @@
 """What recovery found in a tree, as plain records. Positions count overt words from 0, and an end is exclusive."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from eerecover.clauses import hierarchy as clauses
-from eerecover.pipeline import Result
+from eerecover.pipeline import PronounScores, Result
 from eerecover.syntax.sentence import Sentence
+from eerecover.trees.convert import to_node
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.labels import DROPPED_PRONOUN
+from eerecover.trees.node import Node
+from eerecover.viewer.drawing import Note, Shade, draw
+from eerecover.viewer.page import for_notebook
 
 TreeT = TypeVar("TreeT")
 
@@ -89,6 +94,33 @@ class Analysis(Generic[TreeT]):
     commas: tuple[Comma, ...]
     clauses: tuple[Clause, ...]
     empties: tuple[Empty, ...]
+
+    def _repr_html_(self) -> str:
+        """How a notebook draws it."""
+        # The tree as it was before any pronoun became a word. It is no field, so ``asdict`` and ``==`` ignore it.
+        tree, scores = vars(self).get("_drawn") or (to_node(self.tree), {})
+        return for_notebook(picture_of(tree, self.empties, self.clauses, scores))
+
+
+def analysis_of(tree: TreeT, result: Result) -> Analysis[TreeT]:
+    analysis = Analysis(tree, words_of(result), commas_of(result), clauses_of(result), empties_of(result))
+    vars(analysis)["_drawn"] = result.tree, result.pronoun_scores
+    return analysis
+
+
+def picture_of(tree: Node, empties: Sequence[Empty], clauses: Sequence[Clause], scores: PronounScores) -> str:
+    """Under each empty element stand its score, its pronoun with that one's score, and what a ``*pro*`` refers to."""
+    notes = {}
+    for found, empty in zip(list_empties(tree), empties, strict=False):
+        lines = [f"{empty.score:.2f}"]
+        if empty.pronoun:
+            score = scores.get((empty.gap, empty.pronoun))
+            lines.append(empty.pronoun if score is None else f"{empty.pronoun} {score:.2f}")
+        if empty.type == DROPPED_PRONOUN and (referent := empty.antecedent):
+            text = referent.speaker if isinstance(referent, Speaker) else referent.text
+            lines += [f"= {text if len(text) <= 8 else '…' + text[-7:]}"] * bool(text)
+        notes[id(found.node)] = Note(tuple(lines))
+    return draw(tree, notes, [Shade(clause.start, clause.end, clause.level) for clause in clauses])
 
 
 def words_of(result: Result) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from eerecover.kinds import Element
 from eerecover.syntax.grammar import ROLES
 from eerecover.syntax.sentence import Sentence
 from eerecover.tagging.candidates import Candidate, attach, role_of
+from eerecover.tagging.sites import attach_learnt
 from eerecover.trees.empties import Placement, free_indices, insert
 from eerecover.trees.labels import DROPPED_PRONOUN, OPERATOR, Leaf, parse_label, parse_leaf, with_coindex
 from eerecover.trees.node import EMPTY_TAG, Node, is_empty, map_nodes, walk
@@ -84,6 +85,19 @@ def assemble(
         placements.append(Placement(site, subtree._replace(label=labels[element])))
     for element in new:
         leaf = Node(EMPTY_TAG, (), str(leaves[element]))
-        scores[id(leaf)] = element.score
-        placements.append(Placement(attach(sentence, element.candidate), Node(labels[element], (leaf,))))
+        if element.shape is None:
+            scores[id(leaf)] = element.score
+            placements.append(Placement(attach(sentence, element.candidate), Node(labels[element], (leaf,))))
+        else:
+            subtree = _ending_in(element.shape, leaf)._replace(label=labels[element])
+            scores |= {id(node): element.score for node in walk(subtree) if is_empty(node)}
+            placements.append(Placement(attach_learnt(sentence, element.candidate), subtree))
     return insert(bare, placements, coindices), scores
+
+
+def _ending_in(shape: Node, leaf: Node) -> Node:
+    """A copy of the shape with another last leaf."""
+    if not shape.children:
+        return leaf
+    *others, last = shape.children
+    return Node(shape.label, (*(map_nodes(other, Node._make) for other in others), _ending_in(last, leaf)))

@@ -1,9 +1,11 @@
 """The output formats of recovery."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 
-from eerecover.analysis import empties_of, words_of
+from eerecover.analysis import clauses_of, empties_of, picture_of, words_of
+from eerecover.conllu import format_conllu
 from eerecover.pipeline import Result
 from eerecover.pronouns.styles import restyle
 from eerecover.syntax.grammar import Grammar
@@ -11,9 +13,19 @@ from eerecover.trees.labels import parse_leaf
 from eerecover.trees.node import Node, is_empty, walk
 from eerecover.trees.reader import Record
 from eerecover.trees.writer import write_tree
+from eerecover.viewer.page import entry
 
 # Each format, with the extension that it gives a file in an output folder. Trees keep their file's name.
-FORMATS: dict[str, str | None] = {"mrg": None, "jsonl": ".jsonl", "text": ".txt"}
+FORMATS: dict[str, str | None] = {"mrg": None, "jsonl": ".jsonl", "text": ".txt", "conllu": ".conllu", "html": ".html"}
+_FORMAT_OF_SUFFIX = {suffix: form for form, suffix in FORMATS.items()} | {".text": "text", ".htm": "html"}
+
+
+def format_of(name: str) -> str:
+    """
+    >>> format_of("a.JSONL.gz"), format_of("a.trees")
+    ('jsonl', 'mrg')
+    """
+    return _FORMAT_OF_SUFFIX.get(Path(name.lower().removesuffix(".gz")).suffix, "mrg")
 
 
 def format_tree(tree: Node, record: Record) -> str:
@@ -21,14 +33,28 @@ def format_tree(tree: Node, record: Record) -> str:
     return record.source if record.source is not None and tree == record.tree else write_tree(tree, record.indented)
 
 
-def format_result(form: str, result: Result, record: Record, style: str, grammar: Grammar) -> str:
-    if form == "text":  # it has its own way to show a pronoun as a word
-        return _text(restyle(result.tree, "tag" if style == "word" else style, grammar), grammar)
+def format_result(
+    form: str, result: Result, record: Record, place: tuple[str, int], style: str, grammar: Grammar
+) -> str:
+    """``place`` is the name of the tree's file, and its number there."""
+    if form in ("text", "conllu", "html") and style == "word":  # each has its own way to show a pronoun as a word
+        style = "tag"
     tree = restyle(result.tree, style, grammar)
     if form == "mrg":
         return format_tree(tree, record)
-    entry = {"words": words_of(result), "tree": write_tree(tree), "empties": [asdict(e) for e in empties_of(result)]}
-    return json.dumps(entry if record.id is None else {"id": record.id, **entry}, ensure_ascii=False) + "\n"
+    if form == "text":
+        return _text(tree, grammar)
+    empties = empties_of(result)
+    if form == "jsonl":
+        fields = {"words": words_of(result), "tree": write_tree(tree), "empties": [asdict(e) for e in empties]}
+        return json.dumps(fields if record.id is None else {"id": record.id, **fields}, ensure_ascii=False) + "\n"
+    if style == "none":
+        empties = tuple(replace(empty, pronoun=None) for empty in empties)
+    name, number = place
+    if form == "conllu":
+        return format_conllu(record, f"{'_'.join(Path(name).name.split())}-{number}", tree, empties, grammar)
+    picture = picture_of(tree, empties, clauses_of(result), result.pronoun_scores)
+    return entry(f"{name}:{record.line}", [tree], {"": picture})
 
 
 def _text(tree: Node, grammar: Grammar) -> str:

@@ -9,13 +9,17 @@ from eerecover.syntax.sentence import Sentence
 from eerecover.tagging.candidates import Candidate
 from eerecover.tagging.tagger import Detection
 from eerecover.trees.labels import LINKED_TYPES, OPERATOR, TRACE
+from eerecover.trees.node import Node
 
 _UNLIKELY = 0.02
 
 
 @dataclass(slots=True, eq=False)
 class Element:
-    """An empty element on its way into a tree. ``antecedent`` is another element or a node of the sentence."""
+    """An empty element on its way into a tree. ``antecedent`` is another element or a node of the sentence.
+
+    With a ``shape``, that wordless subtree is what goes in, and ``type`` is that of its last leaf.
+    """
 
     candidate: Candidate
     label: str
@@ -23,6 +27,8 @@ class Element:
     score: float
     antecedent: "Element | int | None" = None
     pronoun: str | None = None
+    shape: Node | None = None
+    pronoun_score: float | None = None  # None if the pronoun was given
 
 
 def kind_name(label: str, leaf_type: str) -> str:

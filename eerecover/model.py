@@ -1,5 +1,6 @@
 """The trained parts together, and their layout in a model file (see docs/formats.md)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eerecover._version import __version__
+from eerecover.binding import read_kind
 from eerecover.errors import GrammarError, ModelError, needs_extra
 from eerecover.learn.archive import Arrays, damaged, read_archive, write_archive
 from eerecover.learn.linear import BinaryModel, LinearModel
@@ -18,9 +20,10 @@ from eerecover.pronouns.vectors import WordVectors
 from eerecover.resources import BERT_MODEL, DEFAULT_MODEL
 from eerecover.syntax.grammar import ROLES, Grammar
 from eerecover.syntax.lexicon import Lexicon
-from eerecover.tagging.candidates import CASES
+from eerecover.tagging.sites import Sites
 from eerecover.tagging.tagger import Scanner, Tagger
 from eerecover.tagging.views import VIEWS
+from eerecover.trees.labels import TYPES
 
 if TYPE_CHECKING:
     from eerecover.pronouns.bert import AdaptedBert
@@ -36,25 +39,38 @@ class Model:
     arguments: BinaryModel
     tagger: Tagger
     kinds: dict[str, LinearModel]
-    pronouns: PronounNetwork
-    resolver: Resolver
+    pronouns: PronounNetwork | None  # None, like the resolver, if the grammar has no dropped pronouns
+    resolver: Resolver | None
     about: dict[str, Any] = field(default_factory=dict)
     bert: "AdaptedBert | None" = None
+    links: BinaryModel | None = None  # ranks antecedents, if the inventory comes from the data
+
+    @property
+    def network(self) -> PronounNetwork:
+        """``pronouns``, for work that cannot do without them."""
+        if self.pronouns is None:
+            raise ModelError("this model's language has no dropped pronouns; use 'default' or another Chinese model")
+        return self.pronouns
+
+    @property
+    def types(self) -> Sequence[str]:
+        """Of the empty elements that it can insert."""
+        if not self.grammar.learns_inventory:
+            return TYPES
+        return sorted({read_kind(kind)[2] for model in self.kinds.values() for kind in model.labels})
 
     def reader(self) -> Reader:
         """A fresh pass of the pronoun model."""
-        reader = NetworkReader(self.pronouns)
+        reader = NetworkReader(self.network)
         return self.bert.reader(reader) if self.bert else reader
 
 
 def save_model(model: Model, path: Path) -> None:
     """Write the model, replacing ``path`` only once it is whole."""
-    tagger, network = model.tagger, model.pronouns
+    tagger, network, resolver = model.tagger, model.pronouns, model.resolver
     binary = {"commas": model.commas, "arguments": model.arguments, "filter": tagger.clause_filter}
-    binary |= {f"detector.{case}": detector for case, detector in tagger.detectors.items()}
-    vocabulary = network.vocabulary
-    arrays: Arrays = {"vectors": vocabulary.vectors.matrix.astype(np.float16), **_packed("pronouns", network.weights)}
-    arrays |= _packed("resolver", model.resolver.weights)
+    binary |= {f"detector.{case}": detector for case, detector in tagger.detectors.items()} | {"links": model.links}
+    arrays: Arrays = {}
     classifiers: dict[str, Any] = {}
     for name, part in binary.items():
         if part is not None:
@@ -73,16 +89,21 @@ def save_model(model: Model, path: Path) -> None:
             "relations": sorted(tagger.scanner.relations),
             "grammar_features": tagger.scanner.grammar_features,
             "filter_threshold": tagger.filter_threshold,
+            "sites": tagger.scanner.sites and tagger.scanner.sites.patterns,
         },
         "classifiers": classifiers,
-        "pronouns": {
+    }
+    if network and resolver:
+        vocabulary = network.vocabulary
+        header["pronouns"] = {
             "classes": network.classes,
             "words": vocabulary.vectors.words,
             "characters": vocabulary.characters,
             "cues": vocabulary.cues,
-        },
-        "resolver": {"features": model.resolver.features},
-    }
+        }
+        header["resolver"] = {"features": resolver.features}
+        arrays["vectors"] = vocabulary.vectors.matrix.astype(np.float16)
+        arrays |= _packed("pronouns", network.weights) | _packed("resolver", resolver.weights)
     write_archive(path, header, arrays)
 
 
@@ -113,7 +134,7 @@ def load_model(name: str | Path = "default", encoder: str | None = None) -> Mode
 
 
 def _assemble(header: dict[str, Any], arrays: Arrays) -> Model:
-    classifiers, settings, pronouns = header["classifiers"], header["tagger"], header["pronouns"]
+    classifiers, settings = header["classifiers"], header["tagger"]
 
     def binary(name: str) -> BinaryModel:
         return BinaryModel(classifiers[name]["features"], arrays[name], float(classifiers[name]["bias"]))
@@ -124,15 +145,22 @@ def _assemble(header: dict[str, Any], arrays: Arrays) -> Model:
 
     if settings["view"] not in VIEWS:
         raise ValueError(f"its tagger is {settings['view']!r}")
+    grammar = Grammar(header["grammar"], "its grammar")
+    sites = Sites(settings["sites"]) if grammar.learns_inventory else None
+    scanner = Scanner(settings["view"], frozenset(settings["relations"]), bool(settings["grammar_features"]), sites)
     tagger = Tagger(
-        Scanner(settings["view"], frozenset(settings["relations"]), bool(settings["grammar_features"])),
-        {case: binary(f"detector.{case}") for case in CASES},
+        scanner,
+        {case: binary(f"detector.{case}") for case in scanner.cases},
         binary("filter") if "filter" in classifiers else None,
         float(settings["filter_threshold"]),
     )
-    grammar = Grammar(header["grammar"], "its grammar")
-    vectors = WordVectors(pronouns["words"], arrays["vectors"])
-    vocabulary = Vocabulary(vectors, pronouns["characters"], pronouns["cues"], grammar.persons)
+    network = resolver = None
+    if grammar.pronouns:
+        pronouns = header["pronouns"]
+        vectors = WordVectors(pronouns["words"], arrays["vectors"])
+        vocabulary = Vocabulary(vectors, pronouns["characters"], pronouns["cues"], grammar.persons)
+        network = PronounNetwork(pronouns["classes"], vocabulary, _unpacked("pronouns", arrays))
+        resolver = Resolver(vectors, header["resolver"]["features"], _unpacked("resolver", arrays))
     return Model(
         grammar,
         Lexicon(**{name: dict(table) for name, table in header["lexicon"].items()}),
@@ -140,7 +168,8 @@ def _assemble(header: dict[str, Any], arrays: Arrays) -> Model:
         binary("arguments"),
         tagger,
         {role: linear(f"kinds.{role}") for role in ROLES if f"kinds.{role}" in classifiers},
-        PronounNetwork(pronouns["classes"], vocabulary, _unpacked("pronouns", arrays)),
-        Resolver(vectors, header["resolver"]["features"], _unpacked("resolver", arrays)),
+        network,
+        resolver,
         header["about"],
+        links=binary("links") if sites else None,
     )

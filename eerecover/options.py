@@ -1,15 +1,13 @@
 """The user's choices for a run of recovery."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from eerecover.pronouns.styles import PRONOUN_STYLES
 from eerecover.trees.labels import MOVED, OPERATOR, TRACE, TYPES
 
-_TYPE_NAMES = {"star" if leaf == MOVED else leaf.strip("*"): leaf for leaf in TYPES}
 
-
-def parse_types(names: str | Iterable[str]) -> frozenset[str]:
+def parse_types(names: str | Iterable[str], known: Sequence[str] = TYPES) -> frozenset[str]:
     """Leaves from names such as ``pro,T`` or ``["*pro*"]``. An operator and its trace are nothing without each other.
 
     >>> sorted(parse_types("star, OP"))
@@ -17,13 +15,13 @@ def parse_types(names: str | Iterable[str]) -> frozenset[str]:
     """
     if isinstance(names, str):
         names = names.replace(",", " ").replace("，", " ").split()
-    types = set()
+    types, short = set(), {"star" if leaf == MOVED else leaf.strip("*"): leaf for leaf in known}
     for name in names:
-        if name not in TYPES and name not in _TYPE_NAMES:
-            raise ValueError(f"{name!r} is not a type of empty element; choose from {', '.join(_TYPE_NAMES)}")
-        types.add(_TYPE_NAMES.get(name, name))
+        if name not in known and name not in short:
+            raise ValueError(f"{name!r} is not a type of empty element; choose from {', '.join(short)}")
+        types.add(short.get(name, name))
     if not types:
-        raise ValueError(f"no type of empty element is named; choose from {', '.join(_TYPE_NAMES)}")
+        raise ValueError(f"no type of empty element is named; choose from {', '.join(short)}")
     return frozenset(types | {TRACE, OPERATOR} if types & {TRACE, OPERATOR} else types)
 
 

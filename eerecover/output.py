@@ -1,6 +1,10 @@
 """Files that appear whole or not at all."""
 
-import uuid
+import gzip
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -14,5 +18,19 @@ def open_atomically(path: Path, mode: str, **options: Any) -> IO[Any]:
     if (path.exists() and not path.is_file()) or str(path).startswith(_STANDARD_STREAMS):
         return path.open(mode.replace("w", "a"), **options)
     # safer's own temporary file is private, and a new output would stay so; one that we name follows the umask.
-    scratch = path.resolve().with_name(f".{uuid.uuid4().hex}.tmp")
+    scratch = path.resolve().with_name(f".{os.urandom(16).hex()}.tmp")
     return cast(IO[Any], safer.open(path, mode, temp_file=scratch, make_parents=True, **options))
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[IO[str]]:
+    """UTF-8 with Unix line ends. A name in ``.gz`` has it packed, with no date, so that runs agree."""
+    if path.suffix.lower() != ".gz":
+        with open_atomically(path, "w", encoding="utf-8", errors="surrogateescape", newline="\n") as stream:
+            yield stream
+        return
+    with (
+        open_atomically(path, "wb") as raw,
+        io.TextIOWrapper(gzip.GzipFile("", "wb", 6, raw, mtime=0), "utf-8", "surrogateescape", "\n") as stream,
+    ):
+        yield stream

@@ -6,9 +6,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from eerecover.assembly import assemble, existing_element, occupants, with_pronoun
+from eerecover.binding import choose_elements, link_elements
 from eerecover.clauses.hierarchy import Hierarchy
 from eerecover.coindex import Linker, chains, cut_circles
 from eerecover.kinds import Element, KindChooser
+from eerecover.learn.linear import BinaryModel
 from eerecover.model import Model
 from eerecover.options import Options
 from eerecover.pronouns.stage import PronounStage, Referent, Utterance
@@ -22,6 +24,7 @@ from eerecover.trees.node import Node
 LAYER_MEMORY = 30
 _LONG_AGO = -LAYER_MEMORY - 1
 _NO_WORDS = Node("", (), "")
+PronounScores = dict[tuple[int, str], float]  # by gap and pronoun
 
 
 class Result(NamedTuple):
@@ -34,6 +37,11 @@ class Result(NamedTuple):
     added: list[Element]
     scores: dict[int, float]  # of the new leaves, by their ``id``
     referents: list[tuple[int, Referent]]  # of each ``*pro*`` in order, with its gap, if they were asked for
+    elements: list[Element]  # those that were there too
+
+    @property
+    def pronoun_scores(self) -> PronounScores:
+        return {(e.candidate.gap, e.pronoun): e.pronoun_score for e in self.elements if e.pronoun and e.pronoun_score}
 
 
 def layers(sentence: Sentence) -> set[int]:
@@ -60,7 +68,8 @@ class Pipeline:
     def __init__(self, model: Model, options: Options) -> None:
         self._model = model
         self._options = options
-        self._pronouns = PronounStage(model.reader(), model.pronouns, model.resolver if options.resolve else None)
+        resolver = model.resolver if options.resolve else None
+        self._pronouns = model.pronouns and PronounStage(model.reader(), model.pronouns, resolver)
         self._number = -1
         self._last_layer = self._last_bare_layer = _LONG_AGO
 
@@ -86,13 +95,21 @@ class Pipeline:
         ]
         for job, readings in zip(jobs, found, strict=True):
             job.added = _agreed(*(self._select(self._choose(job, detections)) for detections in readings))
-        referents = self._pronouns.run(
-            [
-                Utterance(job.sentence, job.number, speaker, [*job.existing, *job.added])
-                for job, speaker in zip_longest(jobs, speakers)
-            ]
-        )
+        utterances = [
+            Utterance(job.sentence, job.number, speaker, [*job.existing, *job.added])
+            for job, speaker in zip_longest(jobs, speakers)
+        ]
+        referents = self._pronouns.run(utterances) if self._pronouns else [[] for _ in jobs]
         return list(map(_finish, jobs, hierarchies, referents))
+
+    def overhear(self, trees: Sequence[Node], speakers: Sequence[str | None], number: int) -> None:
+        """Take in trees of the present document, from its tree ``number`` on, without recovering them."""
+        self._number = number - 1
+        jobs = [self._lay_out(tree, False) for tree in trees]
+        if self._pronouns:
+            self._pronouns.run(
+                [Utterance(job.sentence, job.number, s, []) for job, s in zip(jobs, speakers, strict=True)]
+            )
 
     def _lay_out(self, tree: Node, starts_document: bool) -> _Job:
         if starts_document:
@@ -115,6 +132,8 @@ class Pipeline:
     def _choose(self, job: _Job, detections: list[Detection]) -> list[Element]:
         """Decide as if the tree had no empty elements, so that every run agrees, then leave out what it has."""
         occupant = occupants(job.existing)
+        if self._model.links:
+            return self._choose_learnt(job, detections, self._model.links)
         traced = (
             {d.candidate.binder for d in detections if (e := occupant(d.candidate)) and e.type == TRACE}
             if job.existing
@@ -127,6 +146,16 @@ class Pipeline:
                 bound += chain
         slots = [options for options in chooser.others() if options and not occupant(options[0].candidate)]
         return bound + Linker(job.sentence, [*job.existing, *bound]).link(slots)
+
+    def _choose_learnt(self, job: _Job, detections: list[Detection], ranker: BinaryModel) -> list[Element]:
+        occupant, present = occupants(job.existing), {(e.candidate.gap, e.type) for e in job.existing}
+        chosen = choose_elements(job.sentence, self._model.kinds, detections)
+        old = {e for e in chosen if occupant(e.candidate) or (e.candidate.gap, e.type) in present}
+        # An operator that has its index already has its trace, if perhaps elsewhere.
+        traced = job.sentence.coindex if job.existing else ()
+        new = [e for e in chosen if e not in old and e.antecedent not in old and e.antecedent not in traced]
+        link_elements(job.sentence, new, job.existing, ranker)
+        return new
 
     def _select(self, elements: list[Element]) -> list[Element]:
         """Keep the types asked for, and the chains whose every link is sure enough."""
@@ -153,6 +182,6 @@ def _agreed(first: list[Element], second: list[Element] | None = None) -> list[E
 def _finish(job: _Job, hierarchy: Hierarchy, referents: list[tuple[int, Referent]]) -> Result:
     if job.bare is None:
         (element,) = job.existing
-        return Result(with_pronoun(job.tree, element.pronoun), job.number, None, None, [], {}, referents)
+        return Result(with_pronoun(job.tree, element.pronoun), job.number, None, None, [], {}, referents, [element])
     tree, scores = assemble(job.bare, job.sentence, job.existing, job.added)
-    return Result(tree, job.number, job.sentence, hierarchy, job.added, scores, referents)
+    return Result(tree, job.number, job.sentence, hierarchy, job.added, scores, referents, [*job.existing, *job.added])

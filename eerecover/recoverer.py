@@ -9,7 +9,7 @@ from itertools import starmap
 from pathlib import Path
 from typing import TypedDict, TypeVar, Unpack, cast
 
-from eerecover.analysis import Analysis, TreeT, clauses_of, commas_of, empties_of, words_of
+from eerecover.analysis import Analysis, TreeT, analysis_of, words_of
 from eerecover.errors import EERecoverWarning
 from eerecover.language import FOREIGN_ADVICE, is_foreign
 from eerecover.model import Model, load_model
@@ -48,7 +48,7 @@ class Recoverer:
         self, trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Keywords]
     ) -> list[TreeT]:
         """Recover the trees of one document in order, each in the context of those before it."""
-        chosen = _options(**options)
+        chosen = _options(self._model, **options)
         return [self._output(tree, result, chosen) for tree, result in self._run(trees, speakers, chosen)]
 
     def analyze(self, tree: TreeT, **options: Unpack[Keywords]) -> Analysis[TreeT]:
@@ -59,15 +59,9 @@ class Recoverer:
         self, trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Keywords]
     ) -> list[Analysis[TreeT]]:
         """``analyze`` for the trees of one document. With ``resolve=True``, an antecedent may be in an earlier one."""
-        chosen = _options(**options)
+        chosen = _options(self._model, **options)
         return [
-            Analysis(
-                self._output(tree, result, chosen),
-                words_of(result),
-                commas_of(result),
-                clauses_of(result),
-                empties_of(result),
-            )
+            analysis_of(self._output(tree, result, chosen), result)
             for tree, result in self._run(trees, speakers, chosen)
         ]
 
@@ -142,10 +136,12 @@ def _default() -> Recoverer:
 
 
 def _options(
+    model: Model,
+    /,
     pronoun_style: str = "tag",
     types: str | Iterable[str] | None = None,
     min_score: float = 0.0,
     redo: bool = False,
     resolve: bool = False,
 ) -> Options:
-    return Options(pronoun_style, None if types is None else parse_types(types), min_score, redo, resolve)
+    return Options(pronoun_style, None if types is None else parse_types(types, model.types), min_score, redo, resolve)

@@ -104,7 +104,7 @@ def _units(model: Model, requests: Iterable[Request]) -> Iterator[_Unit]:
             places[number].append((position, offset))
         for piece, inside in zip(pieces, places, strict=True):
             line = Line(
-                piece.words, request.speaker, None if request.is_blank() else line, model.pronouns.vocabulary.persons
+                piece.words, request.speaker, None if request.is_blank() else line, model.network.vocabulary.persons
             )
             yield _Unit(request, piece, line, inside, piece is pieces[-1])
         if request.is_blank():
@@ -121,7 +121,7 @@ def _restore_batch(model: Model, reader: Reader, batch: list[_Unit], least: floa
             found = _likely_places(unit, odds[number], min(least, _LEAST_POSITION))
         gaps += [Gap(number, position) for position, _, _ in found]
         places += found
-    classes, guesses = model.pronouns.classes, reader.pronouns(gaps)
+    classes, guesses = model.network.classes, reader.pronouns(gaps)
     overt = guesses.classes @ _overt_shares(classes, model.grammar)
     results: list[list[Pronoun]] = [[] for _ in batch]
     for gap, (_, offset, chance), anyone, spoken, possessive in zip(

@@ -1,14 +1,18 @@
 """The Python interface."""
 
 import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import nltk
+import phrasetree.tree
 import pytest
 from stanza.models.constituency.tree_reader import read_trees
 
 import eerecover
 from eerecover import Antecedent, Span
 from eerecover.resources import DEFAULT_MODEL
+from eerecover.trees.writer import write_tree
 
 RELATIVE = "(ROOT (IP (VP (VV 喜欢) (NP (CP (IP (NP (PN 她)) (VP (VV 养))) (DEC 的)) (NP (NN 猫))))))"
 RECOVERED = "(ROOT (IP (NP-SBJ (-NONE- *pro*)) (VP (VV 喜欢) (NP (CP (WHNP-1 (-NONE- *OP*)) (CP (IP (NP (PN 她)) (VP (VV 养) (NP-OBJ (-NONE- *T*-1)))) (DEC 的))) (NP (NN 猫))))))"
@@ -19,6 +23,7 @@ READERS = {
     "Tree": nltk.Tree.fromstring,
     "ParentedTree": nltk.ParentedTree.fromstring,
     "ImmutableTree": nltk.ImmutableTree.fromstring,
+    "phrasetree": phrasetree.tree.Tree.fromstring,
     "stanza": lambda text: read_trees(text)[0],
 }
 
@@ -129,3 +134,18 @@ def test_recoverer_from_a_path_survives_pickling():
 def test_public_names():
     assert {"recover", "recover_document", "analyze", "load", "EERecoverError"} <= set(eerecover.__all__)
     assert [name for name in eerecover.__all__ if not hasattr(eerecover, name)] == []
+
+
+def test_threads_share_a_recoverer(dev):
+    recoverer, documents = pickle.loads(pickle.dumps(eerecover.load())), [list(map(write_tree, d.parsed)) for d in dev]
+
+    def analyze(trees):
+        return recoverer.analyze_document(trees, resolve=True)
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(analyze, documents[:12])) == list(map(analyze, documents[:12]))
+    finally:
+        sys.setswitchinterval(interval)

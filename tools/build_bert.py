@@ -27,7 +27,7 @@ def main() -> None:
     lessons = project_lessons(options.text, model.grammar, model.lexicon, parses=False)
     weights = fit_positions(encoder, lessons, options.seed, progress)
     weights |= fit_pronouns(
-        encoder, read_gaps(encoder, lessons, progress), model.pronouns.classes, options.seed, progress
+        encoder, read_gaps(encoder, lessons, progress), model.network.classes, options.seed, progress
     )
     header = {"release": __version__, "encoder": ENCODER, "seed": options.seed}
     write_archive(options.output, header, {name: array.astype(np.float16) for name, array in weights.items()})

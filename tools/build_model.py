@@ -54,7 +54,7 @@ def main() -> None:
     if options.text:
         network = train_network(options.text, grammar, spelling, seed, console.progress)
     else:
-        network = load_model().pronouns
+        network = load_model().network
     corpus, vectors = read_corpus([data_dir("treebank") / "train"]), network.vocabulary.vectors
     lexicon = full_lexicon(spelling, vectors, grammar, seed)
     resolver = fit_resolver(corpus, grammar, lexicon, vectors, seed, progress=console.progress)

@@ -42,7 +42,7 @@ def parse_treebank(names: list[str], jars: Path) -> None:
     """Parse the gold words of each file, into a file beside it."""
     samples = {
         file.path.with_suffix(PARSED_SUFFIX): [
-            " ".join(overt_words(tree)) for trees in file.documents() for tree in trees
+            " ".join(overt_words(record.tree)) for record in file.records() if record.tree is not None
         ]
         for file in find_files(names)
         if file.path

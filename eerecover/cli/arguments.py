@@ -4,6 +4,7 @@ import argparse
 import io
 from pathlib import Path
 
+from eerecover.evaluation.parseval import PUNCTUATION
 from eerecover.options import Options
 
 
@@ -28,6 +29,21 @@ def probability(text: str) -> float:
         raise argparse.ArgumentTypeError(
             f"{text!r} is no probability; give a number from 0 to 1, such as 0.8"
         ) from error
+
+
+def positive(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 10_000):
+        raise argparse.ArgumentTypeError(f"{text!r} is no count; give a whole number from 1 to 9999")
+    return int(text)
+
+
+def add_punctuation(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--punctuation",
+        choices=PUNCTUATION,
+        default="collins",
+        help="in brackets: as evalb's COLLINS.prm has it, where PU counts (default), or with PU deleted too",
+    )
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:

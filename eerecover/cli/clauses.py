@@ -9,12 +9,11 @@ from eerecover.analysis import Clause, clauses_of, commas_of, words_of
 from eerecover.cli.arguments import add_json, add_model, add_trees_in_and_out
 from eerecover.cli.console import Console
 from eerecover.cli.rewriting import rewrite
+from eerecover.jobs.stream import Output, make_output, read_batches
 from eerecover.model import load_model
 from eerecover.options import Options
 from eerecover.pipeline import Pipeline, Result
 from eerecover.trees.files import TreeFile
-from eerecover.trees.node import Node
-from eerecover.trees.reader import Record
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,12 +25,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     pipeline = Pipeline(load_model(options.model, options.encoder), Options())
 
-    def render(file: TreeFile, records: list[Record], trees: list[Node]) -> Iterator[str]:
-        for record, result in zip(records, pipeline.recover_batch(trees), strict=True):
-            yield _as_json(result) if options.json else _as_text(result, f"{file.name}:{record.line}")
+    def process(files: list[TreeFile]) -> Iterator[Output]:
+        for batch in read_batches(files):
+            records, trees = batch.with_trees()
+            texts = [
+                _as_json(result) if options.json else _as_text(result, f"{batch.name}:{record.line}")
+                for record, result in zip(records, pipeline.recover_batch(trees), strict=True)
+            ]
+            yield make_output(batch, texts, keep_markup=False)
 
     console = Console(options.quiet)
-    console.say(rewrite(options, console, render, ".jsonl" if options.json else ".txt"))
+    console.say(str(rewrite(options, console, process, ".jsonl" if options.json else ".txt")))
 
 
 def _as_json(result: Result) -> str:

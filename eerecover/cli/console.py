@@ -1,11 +1,13 @@
 """Progress, warnings and summaries, all on standard error."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from tqdm import tqdm
 
+tqdm.monitor_interval = 0  # its thread would be alive when workers are forked
 Item = TypeVar("Item")
 
 
@@ -16,6 +18,16 @@ class Console:
     def progress(self, items: Iterable[Item], name: str, unit: str = "trees") -> Iterable[Item]:
         """A bar appears on a terminal once the work has taken a second."""
         return tqdm(items, name, unit=f" {unit}", delay=1, leave=False, disable=self._quiet or None)
+
+    @contextmanager
+    def counter(self, unit: str) -> Iterator[Callable[[int], object]]:
+        """The same, for work that says how far it has moved."""
+        with tqdm(unit=f" {unit}", delay=1, leave=False, disable=self._quiet or None) as bar:
+            yield bar.update
+
+    def fail(self, message: str) -> None:
+        """An error after which the work goes on."""
+        tqdm.write(f"eerecover: {message}", file=sys.stderr)
 
     def say(self, message: str) -> None:
         if not self._quiet:

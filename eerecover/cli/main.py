@@ -36,7 +36,7 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
         # No abbreviations: one that works today would break when a later release adds a similar option.
         parsers[name] = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
         module.configure(parsers[name])
-        parsers[name].set_defaults(run=module.run)
+        parsers[name].set_defaults(run=module.run, refuse=parsers[name].error)
     return parser, parsers
 
 

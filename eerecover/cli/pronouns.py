@@ -11,6 +11,7 @@ from eerecover.cli.arguments import add_model, add_reading, file_name, probabili
 from eerecover.cli.console import Console, counted
 from eerecover.cli.rewriting import open_output
 from eerecover.errors import InputError
+from eerecover.formats import format_of
 from eerecover.language import FOREIGN_ADVICE, is_foreign
 from eerecover.model import load_model
 from eerecover.restoration import LEAST_SCORE, Request, Restored, marked_request, restore, with_pronouns
@@ -41,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     console = Console(options.quiet)
     target = None if options.output in (None, "-") else Path(options.output)
-    as_json = options.format == "jsonl" if options.format else target is not None and target.suffix.lower() == ".jsonl"
+    as_json = options.format == "jsonl" if options.format else format_of(options.output or "") == "jsonl"
     if (
         as_json
         and target

@@ -3,82 +3,72 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import ExitStack
 from pathlib import Path
 
-from eerecover.analysis import words_of
-from eerecover.cli.arguments import add_model, add_trees_in_and_out, probability
+from eerecover.cli.arguments import add_model, add_trees_in_and_out, positive, probability
 from eerecover.cli.console import Console, counted
 from eerecover.cli.rewriting import rewrite
-from eerecover.errors import InputError
-from eerecover.formats import FORMATS, format_result
-from eerecover.language import FOREIGN_ADVICE, is_foreign
-from eerecover.model import load_model
+from eerecover.formats import FORMATS, format_of
+from eerecover.jobs.recovery import FOREIGN, Task, model_of, recover_batches
+from eerecover.jobs.stream import Output, read_batches
+from eerecover.language import FOREIGN_ADVICE
 from eerecover.options import Options, parse_types
-from eerecover.pipeline import Pipeline
 from eerecover.pronouns.styles import PRONOUN_STYLES
 from eerecover.trees.files import TreeFile
-from eerecover.trees.node import Node
-from eerecover.trees.reader import Record
-from eerecover.trees.sidecars import read_speakers
-
-_FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".txt": "text", ".text": "text"}
-# Writing brackets under these names now would change meaning once their formats exist.
-_RESERVED_SUFFIXES = (".conllu", ".html")
-
-
-def _types(names: str) -> frozenset[str]:
-    try:
-        return parse_types(names)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_trees_in_and_out(parser)
-    parser.add_argument("--format", choices=FORMATS, help="default: by OUT's extension (.jsonl, .txt), else mrg")
+    parser.add_argument("--format", choices=FORMATS, help="default: by OUT's extension, else mrg")
     parser.add_argument(
         "--pronoun-style", choices=PRONOUN_STYLES, default="tag", help="*pro*:我 (default), (PN 我) or *pro*"
     )
     add_model(parser)
-    parser.add_argument("--types", type=_types, help="insert only these, such as pro,PRO (also T, OP, RNR, star)")
+    parser.add_argument("--types", help="insert only these, such as pro,PRO (also T, OP, RNR, star)")
     parser.add_argument(
         "--min-score", type=probability, default=0.0, metavar="P", help="leave out elements less probable than P"
     )
     parser.add_argument("--redo", action="store_true", help="remove the input's empty elements first")
-    parser.add_argument("--resolve", action="store_true", help="give each anaphoric *pro* its antecedent, in jsonl")
+    parser.add_argument("--resolve", action="store_true", help="give each anaphoric *pro* its antecedent")
+    parser.add_argument("-j", "--jobs", type=positive, metavar="N", help="processes to use; the output is the same")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to run on, such as tcp://host:8786")
+    parser.add_argument("--skip-finished", action="store_true", help="leave outputs that are newer than their inputs")
 
 
 def run(options: argparse.Namespace) -> None:
-    console = Console(options.quiet)
-    suffix = Path(options.output or "").suffix.lower()
-    if options.format is None and suffix in _RESERVED_SUFFIXES:
-        raise InputError(f"{options.output}: there is no {suffix[1:]} output; choose --format {' or '.join(FORMATS)}")
-    form = options.format or _FORMAT_OF_SUFFIX.get(suffix, "mrg")
-    if options.resolve and form != "jsonl":
-        console.warn("antecedents of *pro* are written in jsonl only; add --format jsonl")
-    model = load_model(options.model, options.encoder)
-    pipeline = Pipeline(
-        model, Options(options.pronoun_style, options.types, options.min_score, options.redo, options.resolve)
-    )
-    added: Counter[str] = Counter()
-    foreign: Counter[str] = Counter()  # by file: foreign trees less the others
-    speakers: dict[int, Iterator[str | None]] = {}  # of the file being read
+    console, task = Console(options.quiet), _task(options)
+    if options.resolve and task.form in ("mrg", "text"):
+        console.warn("this format has no place for antecedents of *pro*; add --format jsonl, conllu or html")
+    with ExitStack() as stack:
 
-    def render(file: TreeFile, records: list[Record], trees: list[Node]) -> Iterator[str]:
-        starts = {position for position, record in enumerate(records) if record.starts_document}
-        if id(file) not in speakers:
-            speakers.clear()
-            speakers[id(file)] = read_speakers(file)
-        names = list(islice(speakers[id(file)], len(trees)))
-        for record, result in zip(records, pipeline.recover_batch(trees, starts, names), strict=True):
-            for element in result.added:
-                added[element.type] += 1
-            foreign[file.name] += 1 if is_foreign(words_of(result), model.grammar) else -1
-            yield format_result(form, result, record, options.pronoun_style, model.grammar)
+        def process(files: list[TreeFile]) -> Iterator[Output]:
+            if not options.scheduler and options.jobs in (None, 1):
+                return recover_batches(task, read_batches(files, speakers=True))
+            from eerecover.jobs.workers import cluster, local_pool, recover_apart
 
-    summary = rewrite(options, console, render, FORMATS[form])
-    for name in +foreign:
-        console.warn(f"{name}: {FOREIGN_ADVICE}")
+            workers = cluster(options.scheduler, options.jobs) if options.scheduler else local_pool(options.jobs)
+            return recover_apart(task, read_batches(files, speakers=True, skim=True), *stack.enter_context(workers))
+
+        totals = rewrite(options, console, process, FORMATS[task.form], options.skip_finished)
+    added = Counter[str]()
+    for name, counts in totals.counts.items():
+        if counts.pop(FOREIGN, 0) > 0:
+            console.warn(f"{name}: {FOREIGN_ADVICE}")
+        added += counts
     by_type = ", ".join(f"{number:,} {kind}" for kind, number in added.most_common())
-    console.say(f"{summary}: added {counted(added.total(), 'empty element')}" + (f" ({by_type})" if added else ""))
+    console.say(f"{totals}: added {counted(added.total(), 'empty element')}" + (f" ({by_type})" if added else ""))
+
+
+def _task(options: argparse.Namespace) -> Task:
+    name, stamp, encoder = options.model, 0, options.encoder
+    if name not in ("default", "bert") and Path(name).is_file():
+        stamp = Path(name).stat().st_mtime_ns
+        name = str(Path(name).resolve()) if options.scheduler else name  # a worker has a folder of its own
+    model, types = model_of(name, encoder, stamp), None
+    try:
+        types = None if options.types is None else parse_types(options.types, model.types)
+    except ValueError as error:
+        options.refuse(f"argument --types: {error}")
+    chosen = Options(options.pronoun_style, types, options.min_score, options.redo, options.resolve)
+    return Task(name, encoder, chosen, options.format or format_of(options.output or ""), stamp)

@@ -3,67 +3,112 @@
 import argparse
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import IO
 
 from eerecover.cli.console import Console, counted
 from eerecover.errors import InputError
-from eerecover.output import open_atomically
-from eerecover.pronouns.reader import batches
+from eerecover.jobs.stream import Output
+from eerecover.output import open_text
 from eerecover.trees.files import TreeFile, find_files
-from eerecover.trees.node import Node, walk
-from eerecover.trees.reader import Record
+from eerecover.viewer import page
 
-# The text for each of some records that have a tree.
-Render = Callable[[TreeFile, list[Record], list[Node]], Iterable[str]]
+# The outputs for the batches of some files, in order.
+Process = Callable[[list[TreeFile]], Iterable[Output]]
 
 
-def rewrite(options: argparse.Namespace, console: Console, render: Render, suffix: str | None = None) -> str:
-    """Write ``render`` of each tree, and return a summary of what was read.
+class _BadFile(InputError):
+    """An input's fault, as against an output's."""
 
-    Without ``suffix`` the output is trees, and the text between them is kept. With it, files in an output folder
-    take that extension. No output file is replaced until it is whole.
+
+@dataclass
+class Totals:
+    """Of the files that were written. ``counts`` go by the input's name."""
+
+    trees: int = 0
+    counts: dict[str, Counter[str]] = field(default_factory=dict)
+    read: list[TreeFile] = field(default_factory=list)
+    failed: int = 0
+    skipped: int = 0
+
+    def __str__(self) -> str:
+        encodings = ", ".join(sorted({file.encoding or "utf-8" for file in self.read}))
+        text = f"{counted(self.trees, 'tree')} in {counted(len(self.read), 'file')}" + f" ({encodings})" * bool(
+            self.read
+        )
+        return text + f", {counted(self.skipped, 'finished file')} skipped" * bool(self.skipped)
+
+
+def rewrite(
+    options: argparse.Namespace, console: Console, process: Process, suffix: str | None = None, skip: bool = False
+) -> Totals:
+    """Write what ``process`` makes of the inputs. No output file is replaced until it is whole.
+
+    Without ``suffix`` the output is trees. With it, files in an output folder take that extension. There, a bad file
+    is reported and the others go on. With ``skip``, an output that is newer than its inputs is left as it is.
     """
-    files = find_files(options.inputs, options.encoding)
-    trees = 0
-    read: list[TreeFile] = []
-    targets = _targets(files, options.output, suffix)
-    for target, group in targets.items():
-        if suffix and target and any(file.is_at(target) for file in group):
-            raise InputError(
-                f"{target}: this format would replace the input's trees; name another OUT, or use --format mrg"
-            )
-    for target, group in targets.items():
-        with ExitStack() as stack:
-            stream = None
-            for file in group:
-                for batch in batches(
-                    console.progress(file.records(), file.name), lambda record: record.starts_document
-                ):
-                    if not read or read[-1] is not file:
-                        read.append(file)
-                    stream = stream or stack.enter_context(open_output(target))
-                    stream.write("".join(_texts(file, batch, render, suffix is None, console)))
-                    trees += sum(record.tree is not None for record in batch)
-                if not read or read[-1] is not file:
-                    console.warn(f"{file.name}: no trees in this file, so it is left out")
-    if not read:
+    targets = _targets(find_files(options.inputs, options.encoding), options.output, suffix)
+    if suffix:
+        for target, group in targets.items():
+            _protect(target, group)
+    pending = [(file, to) for to, group in targets.items() if not (skip and _is_finished(to, group)) for file in group]
+    files = [file for file, _ in pending]
+    totals, seen = Totals(skipped=sum(map(len, targets.values())) - len(files)), set[int]()
+    with console.counter("trees") as advance:
+        for target, outputs in groupby(process(files), lambda output: pending[output.file][1]):
+            trees, counts = 0, dict[int, Counter[str]]()
+            try:
+                with ExitStack() as stack:
+                    stream = None
+                    for output in outputs:
+                        seen.add(output.file)
+                        if output.error:
+                            raise _BadFile(output.error)
+                        if files[output.file].is_container:
+                            _protect(target, [files[output.file]])
+                        stream = stream or stack.enter_context(open_page(target, suffix == ".html"))
+                        stream.write(output.text)
+                        for warning in output.warnings:
+                            console.warn(warning)
+                        trees += output.trees
+                        counts.setdefault(output.file, Counter()).update(output.counts)
+                        advance(output.trees)
+            except _BadFile as error:
+                if len(targets) == 1:
+                    raise
+                console.fail(str(error))
+                totals.failed += 1
+            else:
+                totals.trees += trees
+                totals.read += [files[number] for number in counts]
+                totals.counts |= {files[number].name: found for number, found in counts.items()}
+    for number in sorted(set(range(len(files))) - seen):
+        console.warn(f"{files[number].name}: no trees in this file, so it is left out")
+    if totals.failed:
+        raise InputError(
+            f"{counted(totals.failed, 'file')} failed, and {totals} went through; mend the rest and run it again"
+        )
+    if not (totals.read or totals.skipped):
         raise InputError(f"{options.inputs[0]}: no bracketed tree in any file; name a folder of a parser's trees")
-    encodings = ", ".join(sorted({file.encoding or "utf-8" for file in read}))
-    return f"{counted(trees, 'tree')} in {counted(len(read), 'file')} ({encodings})"
+    return totals
 
 
-def _texts(file: TreeFile, batch: list[Record], render: Render, keep_markup: bool, console: Console) -> Iterator[str]:
-    trees = [record.tree for record in batch if record.tree is not None]
-    for record, tree, text in zip(batch, trees, render(file, batch[: len(trees)], trees), strict=False):
-        if all(node.word is None for node in walk(tree)):
-            console.warn(f"{file.name}:{record.line}: an empty tree, as from a failed parse, is passed through")
-        yield record.markup + text if keep_markup else text
-    closing = batch[-1]
-    if closing.tree is None and keep_markup:
-        yield closing.markup if closing.markup.endswith("\n") or closing.starts_document else closing.markup + "\n"
+def _protect(target: Path | None, files: list[TreeFile]) -> None:
+    if target and any(file.is_at(target) for file in files):
+        raise InputError(f"{target}: this format would replace what the input holds; name another OUT")
+
+
+def _is_finished(target: Path | None, files: list[TreeFile]) -> bool:
+    """An output that exists is whole. One that is its own input may or may not have been done."""
+    if target is None or not target.is_file():
+        return False
+    written = target.stat().st_mtime_ns
+    return all(file.path and not file.is_at(target) and file.path.stat().st_mtime_ns <= written for file in files)
 
 
 def _targets(files: list[TreeFile], output: str | None, suffix: str | None) -> dict[Path | None, list[TreeFile]]:
@@ -81,11 +126,20 @@ def _targets(files: list[TreeFile], output: str | None, suffix: str | None) -> d
         return {path: files}
     targets: dict[Path | None, list[TreeFile]] = {}
     for file in files:
-        target = path / (file.relative.with_suffix(suffix) if suffix else file.relative)
+        target = path / file.mirrored(suffix)
         if target in targets:
             raise InputError(f"{target}: both {targets[target][0].name} and {file.name} would go here; run them apart")
         targets[target] = [file]
     return targets
+
+
+@contextmanager
+def open_page(path: Path | None, is_page: bool = True) -> Iterator[IO[str]]:
+    """An output for the viewer's entries, or else a plain one."""
+    with open_output(path) as stream:
+        stream.write(page.opening() if is_page else "")
+        yield stream
+        stream.write(page.CLOSING if is_page else "")
 
 
 @contextmanager
@@ -94,7 +148,7 @@ def open_output(path: Path | None) -> Iterator[IO[str]]:
         yield sys.stdout
         return
     try:
-        with open_atomically(path, "w", encoding="utf-8", newline="\n") as stream:
+        with open_text(path) as stream:
             yield stream
     except BrokenPipeError:
         raise

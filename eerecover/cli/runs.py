@@ -3,10 +3,12 @@
 import argparse
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eerecover.cli.console import Console
+from eerecover.cli.corpus import choose_grammar
 from eerecover.errors import InputError, needs_extra
 from eerecover.experiments.accuracy import measure_accuracy
 from eerecover.experiments.resolution import compare_resolvers
@@ -14,13 +16,16 @@ from eerecover.experiments.restoration import measure_restoration
 from eerecover.experiments.statistics import Tables, treebank_statistics
 from eerecover.experiments.taggers import compare_taggers
 from eerecover.experiments.windows import Split
-from eerecover.model import load_model
+from eerecover.model import Model, load_model
 from eerecover.resources import data_dir
 from eerecover.text.turns import is_held_out
 from eerecover.training.corpora import Labelled, read_labelled
+from eerecover.training.guesses import with_guessed_pronouns
 from eerecover.training.pronoun_data import Lesson, count_labels, from_text, from_trees
-from eerecover.training.train import Settings, require_empties
+from eerecover.training.train import Settings, require_empties, starting_model
 from eerecover.trees.corpus import Document, read_corpus
+from eerecover.trees.files import find_files
+from eerecover.trees.ldc import Release
 
 if TYPE_CHECKING:
     from eerecover.training.fit_nrm import Setup
@@ -30,15 +35,21 @@ _OURS = data_dir("treebank")
 
 
 class Run:
-    """A method for each experiment. Afterwards ``sizes`` has the trees and lines of each part that was read."""
+    """A method for each experiment. Afterwards ``sizes`` has the trees and lines of each part that was read.
+
+    ``figures`` has what the JSON holds besides the tables.
+    """
 
     def __init__(self, options: argparse.Namespace) -> None:
         self._options, self._console = options, Console(options.quiet)
         self._model = load_model(options.model, options.encoder)
         self.sizes: dict[str, dict[str, int]] = {"trees": {}, "lines": {}}
+        self.figures: dict[str, Any] = {}
+        self._release = options.corpus and Release(options.corpus, options.encoding)
 
     def statistics(self) -> Tables:
-        names = (self._options.train or []) + (self._options.test or []) or [_OURS]
+        names = (self._options.train or []) + (self._options.test or [])
+        names = names or (self._release.files() if self._release else [_OURS])
         return treebank_statistics(
             self._take("all", Labelled(read_corpus(names, self._options.encoding), [])).documents, self._model
         )
@@ -48,7 +59,7 @@ class Run:
 
     def taggers(self) -> Tables:
         settings = Settings(seed=self._options.seed, kernel=self._options.svm)
-        return compare_taggers(self._trees("train"), self._trees("test"), self._model, settings, self._progress)
+        return compare_taggers(self._trees("train"), self._trees("test"), self._base, settings, self._progress)
 
     def restoration(self) -> Tables:
         test = self._labelled(self._options.test or [_OURS / "pronouns", _OURS / "test"])
@@ -76,17 +87,18 @@ class Run:
         with needs_extra("this experiment", "train"):
             from eerecover.training.fit_resolver import fit_resolver
         model, parts = self._model, {part: self._trees(part) for part in ("train", "test")}
+        parts = {part: with_guessed_pronouns(model, corpus) for part, corpus in parts.items()}
         for part, corpus in parts.items():
             if not any(document.links for document in corpus):
                 raise InputError(
-                    f"the {part} trees have no antecedents; put a .links file beside each (docs/formats.md)"
+                    f"the {part} trees have no antecedents; put a .links or .coref file beside each (docs/formats.md)"
                 )
         plain, full = (
             fit_resolver(
                 parts["train"],
                 model.grammar,
                 model.lexicon,
-                model.resolver.vectors,
+                model.network.vocabulary.vectors,
                 self._options.seed,
                 flag,
                 self._progress,
@@ -98,9 +110,20 @@ class Run:
     def _progress(self, items: Sequence[Any], name: str) -> Iterable[Any]:
         return self._console.progress(items, self._options.name, name)
 
+    @cached_property
+    def _base(self) -> Model:
+        """What the models that an experiment trains start from."""
+        options = self._options
+        grammar = choose_grammar(options.grammar, find_files(options.train or [], options.encoding))
+        return starting_model(self._model, grammar)
+
     def _trees(self, part: str) -> list[Document]:
-        names = getattr(self._options, part) or [str(_OURS / part)]
-        corpus = read_corpus(names, self._options.encoding)
+        options, names = self._options, getattr(self._options, part)
+        if self._release and not names:
+            names, files = [str(options.corpus)], self._release.part(options.split or "paper", part, self._console.warn)
+        else:
+            names = files = names or [str(_OURS / part)]
+        corpus = read_corpus(files, options.encoding)
         require_empties(corpus, ", ".join(names))
         return self._take(part, Labelled(corpus, [])).documents
 
@@ -123,7 +146,7 @@ class Run:
         first, second = (options.train, options.test) if options.train else (options.test or [_OURS / "pronouns"], None)
         lessons = self._lessons(self._take("train" if second else "all", self._labelled(first)))
         test = self._lessons(self._take("test", self._labelled(second))) if second else []
-        vectors = read_vectors(options.vectors) if options.vectors else self._model.pronouns.vocabulary.vectors
+        vectors = read_vectors(options.vectors) if options.vectors else self._model.network.vocabulary.vectors
         return Split(lessons, test, self._model.grammar, vectors, options.seed)
 
     def _setups(self) -> "dict[str, Setup]":

@@ -4,20 +4,29 @@ import argparse
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import zip_longest
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
-from eerecover.cli.arguments import add_json, add_reading, add_seed
+from eerecover.cli.arguments import add_json, add_punctuation, add_reading, add_seed
 from eerecover.cli.console import Console, counted
+from eerecover.cli.rewriting import open_page
 from eerecover.cli.tables import table
 from eerecover.errors import InputError
 from eerecover.evaluation.mistakes import Mistake
-from eerecover.evaluation.parseval import PUNCTUATION
+from eerecover.evaluation.pictures import comparison_entry
 from eerecover.evaluation.report import Report, Scored
+from eerecover.formats import format_of
 from eerecover.trees.files import find_files
 from eerecover.trees.inventory import Occurrence
-from eerecover.trees.labels import LINKED_TYPES
 from eerecover.trees.writer import escape
+
+
+def _page(name: str) -> Path:
+    if format_of(name) != "html":
+        raise argparse.ArgumentTypeError(f"{name!r} is no page's name; end it in .html, or use > to save the scores")
+    return Path(name)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,18 +34,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("test", metavar="TEST", help="the same sentences, as recovered")
     parser.add_argument("--against", metavar="OTHER", help="a second system's trees, for paired tests of significance")
     parser.add_argument("--errors", action="store_true", help="list each sentence's missing and extra elements")
-    parser.add_argument(
-        "--punctuation",
-        choices=PUNCTUATION,
-        default="collins",
-        help="in brackets: as evalb's COLLINS.prm has it, where PU counts (default), or with PU deleted too",
-    )
+    parser.add_argument("-o", "--output", type=_page, metavar="PAGE.html", help="draw gold beside TEST, errors marked")
+    add_punctuation(parser)
     add_seed(parser)
     add_json(parser)
     add_reading(parser)
 
 
 def run(options: argparse.Namespace) -> None:
+    with open_page(options.output) if options.output else nullcontext() as page:
+        _score(options, page)
+
+
+def _score(options: argparse.Namespace, page: IO[str] | None) -> None:
     console, report, other = Console(options.quiet), Report(options.punctuation), Report(options.punctuation)
     outcomes: dict[str, Counter[Any]] = defaultdict(Counter)
     errors: list[dict[str, Any]] = []
@@ -46,7 +56,9 @@ def run(options: argparse.Namespace) -> None:
             if options.json:
                 errors.append({"tree": report.scores.trees, "place": test.place, "items": list(map(_record, mistakes))})
             else:
-                print(f"{test.place}: {' '.join(gold.parse.words)}", *map(_line, mistakes), sep="\n", end="\n\n")
+                print(f"{test.place}: {' '.join(gold.parse.words)}", *mistakes, sep="\n  ", end="\n\n")
+        if page:
+            page.write(comparison_entry(gold, test, mistakes))
         if second:
             other.add(gold, *second)
             for metric, counts in report.latest.items():
@@ -99,15 +111,6 @@ def _record(mistake: Mistake) -> dict[str, Any]:
         return empty and {"gap": empty.gap, "type": empty.leaf.type, "antecedent": empty.antecedent}
 
     return {"cause": mistake.cause, "missing": item(mistake.missing), "extra": item(mistake.extra)}
-
-
-def _line(mistake: Mistake) -> str:
-    def item(empty: Occurrence) -> str:
-        link = " to words {}:{}".format(*empty.antecedent) if empty.antecedent else " with no link"
-        return f"{empty.leaf.type} at gap {empty.gap}{link if empty.leaf.type in LINKED_TYPES else ''}"
-
-    sides = (("gold has", mistake.missing), ("test has", mistake.extra))
-    return f"  {mistake.cause}: {', '.join(f'{side} {item(empty)}' for side, empty in sides if empty)}"
 
 
 def _sections(report: Report, result: dict[str, Any]) -> Iterator[str]:

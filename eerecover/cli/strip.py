@@ -1,16 +1,15 @@
 """Remove empty elements, indices and function tags."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from eerecover.cli.arguments import add_trees_in_and_out
 from eerecover.cli.console import Console
 from eerecover.cli.rewriting import rewrite
 from eerecover.formats import format_tree
+from eerecover.jobs.stream import Output, make_output, read_batches
 from eerecover.trees.empties import strip
 from eerecover.trees.files import TreeFile
-from eerecover.trees.node import Node
-from eerecover.trees.reader import Record
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +19,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    def render(file: TreeFile, records: list[Record], trees: list[Node]) -> Iterable[str]:
-        return map(format_tree, [strip(tree, options.keep_function_tags, options.collapse) for tree in trees], records)
+    def process(files: list[TreeFile]) -> Iterator[Output]:
+        for batch in read_batches(files):
+            records, trees = batch.with_trees()
+            stripped = [strip(tree, options.keep_function_tags, options.collapse) for tree in trees]
+            yield make_output(batch, list(map(format_tree, stripped, records)), keep_markup=True)
 
     console = Console(options.quiet)
-    console.say(f"{rewrite(options, console, render)}: stripped")
+    console.say(f"{rewrite(options, console, process)}: stripped")

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 from eerecover.cli.arguments import add_labelled_text, add_reading, add_seed
 from eerecover.cli.console import Console, counted
+from eerecover.cli.corpus import add_grammar, add_split, choose_grammar
 from eerecover.errors import InputError, needs_extra
 from eerecover.model import Model, load_model, save_model
 from eerecover.resources import data_dir
-from eerecover.syntax.grammar import grammar_names, load_grammar
 from eerecover.tagging.views import VIEWS
 from eerecover.trees.corpus import read_corpus
-from eerecover.trees.files import find_files
+from eerecover.trees.files import TreeFile, find_files
+from eerecover.trees.ldc import Release, is_ldc_folder
 
 if TYPE_CHECKING:
     from eerecover.training.corpora import Labelled
@@ -33,7 +34,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", required=True, type=Path, metavar="MODEL", help="the file to write, such as my.npz"
     )
-    parser.add_argument("--grammar", choices=grammar_names(), default="chinese")
+    add_grammar(parser)
+    add_split(parser, "train only on this split's train part of CTB or OntoNotes (default: on every file)")
     parser.add_argument(
         "--tagger", choices=VIEWS, default="hybrid", help="Kong & Zhou's method (default) or a baseline"
     )
@@ -45,20 +47,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from eerecover.training.corpora import read_labelled
     from eerecover.training.lexicon import learn_words
-    from eerecover.training.train import Settings, require_empties, train
+    from eerecover.training.train import Settings, require_empties, starting_model, train
 
     console = Console(options.quiet)
     if options.output.is_dir() or not options.output.parent.is_dir():
         raise InputError(f"{options.output}: cannot write a model there; name a file in a folder that exists")
-    if any(file.is_at(options.output) for file in find_files([*options.trees, *filter(None, [options.vectors])])):
+    files = [file for name in options.trees for file in _files(name, options, console)]
+    if any(file.is_at(options.output) for file in find_files([*files, *filter(None, [options.vectors])])):
         raise InputError(f"{options.output}: the model would replace these trees; name another file, such as my.npz")
-    grammar, model = load_grammar(options.grammar), load_model()
-    corpus, passages = labelled = read_labelled(options.trees, grammar, model.lexicon, options.encoding, options.text)
+    grammar = choose_grammar(options.grammar, files)
+    model = starting_model(load_model(), grammar)
+    corpus, passages = labelled = read_labelled(files, grammar, model.lexicon, options.encoding, options.text)
     if corpus or not passages:
         require_empties(corpus, ", ".join(options.trees))
-        model = replace(model, grammar=grammar, lexicon=learn_words(model.lexicon, corpus, grammar))
-    model = _learn_pronouns(model, labelled, options, console)
-    about = {"pronouns": model.about["pronouns"]}
+        model = replace(model, lexicon=learn_words(model.lexicon, corpus, grammar))
+    about = {}
+    if grammar.pronouns:
+        model = _learn_antecedents(_learn_pronouns(model, labelled, options, console), labelled, options, console)
+        about["pronouns"] = model.about["pronouns"]
+    elif options.vectors or passages:
+        raise InputError("this grammar has no dropped pronouns to learn; leave out --vectors and labelled text")
     if corpus:
         settings = Settings(options.tagger, options.seed)
         model = train(corpus, grammar, model.lexicon, model.pronouns, model.resolver, settings, console.progress)
@@ -66,6 +74,15 @@ def run(options: argparse.Namespace) -> None:
     trees, lines = sum(len(document.gold) for document in corpus), sum(len(passage.turns) for passage in passages)
     read = " and ".join(counted(count, noun) for count, noun in ((trees, "tree"), (lines, "line")) if count)
     console.say(f"{read} in {counted(len(corpus) + len(passages), 'document')}: wrote {options.output}")
+
+
+def _files(name: str, options: argparse.Namespace, console: Console) -> list[TreeFile]:
+    if options.split:
+        return Release(Path(name), options.encoding).part(options.split, "train", console.warn)
+    if is_ldc_folder(Path(name)):
+        console.say(f"{name}: training on every file; --split paper leaves out the paper's dev and test parts")
+        return Release(Path(name), options.encoding).files()
+    return find_files([name], options.encoding)
 
 
 def _learn_pronouns(model: Model, labelled: "Labelled", options: argparse.Namespace, console: Console) -> Model:
@@ -92,16 +109,29 @@ def _learn_pronouns(model: Model, labelled: "Labelled", options: argparse.Namesp
         return replace(model, about=model.about | {"pronouns": "default"})
     with needs_extra("training on pronoun labels", "train"):
         from eerecover.training.fit_network import new_network, tune_network
-        from eerecover.training.fit_resolver import fit_resolver
         from eerecover.training.vector_files import read_vectors
-    start = new_network(read_vectors(options.vectors), grammar, options.seed) if options.vectors else model.pronouns
+    start = new_network(read_vectors(options.vectors), grammar, options.seed) if options.vectors else model.network
     network = tune_network(start, [*lessons, *tree_lessons(corpus, grammar, lexicon)], options.seed, console.progress)
-    linked, resolver = [document for document in corpus if document.links], model.resolver
-    if sum(len(document.links) for document in linked) < MIN_LABELS:
-        # The resolver reads the same vectors, so new ones need a new resolver.
-        linked = read_corpus([data_dir("treebank") / "train"]) if options.vectors else []
-    if linked:
-        resolver = fit_resolver(
-            linked, grammar, lexicon, network.vocabulary.vectors, options.seed, progress=console.progress
-        )
-    return replace(model, pronouns=network, resolver=resolver, about=model.about | {"pronouns": "trained"})
+    return replace(model, pronouns=network, about=model.about | {"pronouns": "trained"})
+
+
+def _learn_antecedents(model: Model, labelled: "Labelled", options: argparse.Namespace, console: Console) -> Model:
+    from eerecover.training.guesses import with_guessed_pronouns
+
+    linked = [document for document in labelled.documents if document.links]
+    links = sum(len(document.links) for document in linked)
+    if links < MIN_LABELS:
+        if options.vectors:  # the resolver reads the same vectors, so new ones need a new resolver
+            linked = read_corpus([data_dir("treebank") / "train"])
+        else:
+            if links:
+                console.say(f"{counted(links, 'antecedent')}, under {MIN_LABELS}: keeping the default resolver")
+            return model
+    if find_spec("torch") is None:
+        console.warn("keeping the default resolver; to train it on your antecedents, install eerecover's [train] extra")
+        return model
+    from eerecover.training.fit_resolver import fit_resolver
+
+    linked, vectors = with_guessed_pronouns(model, linked), model.network.vocabulary.vectors
+    resolver = fit_resolver(linked, model.grammar, model.lexicon, vectors, options.seed, progress=console.progress)
+    return replace(model, resolver=resolver)

@@ -22,6 +22,14 @@ class Mistake(NamedTuple):
     missing: Occurrence | None
     extra: Occurrence | None
 
+    def __str__(self) -> str:
+        def item(empty: Occurrence) -> str:
+            link = " to words {}:{}".format(*empty.antecedent) if empty.antecedent else " with no link"
+            return f"{empty.leaf.type} at gap {empty.gap}{link if empty.leaf.type in LINKED_TYPES else ''}"
+
+        sides = (("gold has", self.missing), ("test has", self.extra))
+        return f"{self.cause}: {', '.join(f'{side} {item(empty)}' for side, empty in sides if empty)}"
+
 
 def find_mistakes(wanted: list[Occurrence], found: list[Occurrence], gold: Parse, test: Parse) -> list[Mistake]:
     """The cause is the parse if the two trees differ on the phrase around an element, or on its gold antecedent."""

@@ -17,10 +17,11 @@ class Scored(NamedTuple):
     place: str
     parse: Parse
     empties: list[Occurrence]
+    tree: Node
 
     @classmethod
     def of(cls, place: str, tree: Node) -> "Scored":
-        return cls(place, read_parse(tree), list_empties(tree))
+        return cls(place, read_parse(tree), list_empties(tree), tree)
 
 
 class Report:

@@ -19,7 +19,10 @@ _LEAST_SCORES = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
 
 def measure_accuracy(model: Model, test: Sequence[Document], progress: Progress) -> Tables:
     real = ["parsed"] if any(document.parsed for document in test) else []
-    scores = {form: run_trial(model, test, form).scores for form in progress([*DIALECTS, *real], "inputs")}
+    scores = {
+        form: run_trial(model, test, form).scores
+        for form in progress([*(model.grammar.forms or DIALECTS), *real], "inputs")
+    }
     main = ["plain", *real]
     genres = sorted({document.name.rpartition("-")[0] for document in test})
     by_genre = {genre: [document for document in test if document.name.rpartition("-")[0] == genre] for genre in genres}
@@ -75,6 +78,8 @@ def _clause_stages(model: Model, test: Sequence[Document], form: str) -> list[Ro
 
 
 def _pronouns(model: Model, test: Sequence[Document]) -> list[Row]:
+    if model.pronouns is None:
+        return []
     pairs = guess_lessons(model, (from_trees(document, model.grammar, model.lexicon) for document in test))
     if not pairs:
         return []

@@ -53,6 +53,7 @@ def resolve_document(
     }
     if plain:
         found[PLAIN] = plain.resolve(bare, [None] * len(bare), anaphoric)
+    assert model.resolver  # a model has both networks, or neither
     chosen = model.resolver.resolve(full, pronouns, anaphoric)
     overt = model.grammar.overt_pronouns
     return found | {
@@ -61,13 +62,13 @@ def resolve_document(
 
 
 def _pronouns(model: Model, document: Sequence[Gapped], overt: bool) -> Iterator[str]:
-    reader, context, line, classes = model.reader(), TreeContext(), None, model.pronouns.classes
+    reader, context, line, classes = model.reader(), TreeContext(), None, model.network.classes
     allowed = [not overt or name in model.grammar.overt_pronouns for name in classes]
     for batch in batches(document, lambda _: False):
         lines, gaps = [], []
         for number, (sentence, speaker, candidates) in enumerate(batch):
             context.add(sentence)
-            lines.append(line := Line(sentence.words, speaker, line, model.pronouns.vocabulary.persons))
+            lines.append(line := Line(sentence.words, speaker, line, model.network.vocabulary.persons))
             gaps += [Gap(number, candidate.gap, context.cues(candidate)) for candidate in candidates]
         reader.read(lines)
         yield from (classes[best] for best in (reader.pronouns(gaps).classes * allowed).argmax(axis=1).tolist())

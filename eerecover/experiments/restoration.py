@@ -112,10 +112,10 @@ def guess_lessons(model: Model, lessons: Iterable[Lesson]) -> Pairs:
         for batch in batches(lesson.lines, lambda _: False):
             lines = []
             for words, speaker, _ in batch:
-                lines.append(line := Line(words, speaker, line, model.pronouns.vocabulary.persons))
+                lines.append(line := Line(words, speaker, line, model.network.vocabulary.persons))
             labels = [(number, label) for number, labelled in enumerate(batch) for label in labelled.labels]
             reader.read(lines)
             guesses = reader.pronouns([Gap(number, label.position, label.cues) for number, label in labels]).classes
-            best = (model.pronouns.classes[number] for number in guesses.argmax(axis=1).tolist())
+            best = (model.network.classes[number] for number in guesses.argmax(axis=1).tolist())
             pairs.update(zip((label.pronoun for _, label in labels), best, strict=True))
     return pairs

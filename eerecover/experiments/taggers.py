@@ -8,11 +8,10 @@ from dataclasses import replace
 from eerecover.experiments.statistics import Row, Tables, percent
 from eerecover.experiments.trials import Trial, headline, paired_t_test, recover_corpus, run_trial
 from eerecover.model import Model
-from eerecover.training.instances import project
+from eerecover.training.instances import gold_elements, project
 from eerecover.training.lexicon import learn_words
 from eerecover.training.train import Progress, Settings, train
 from eerecover.trees.corpus import Document
-from eerecover.trees.inventory import list_empties
 
 _FORMS = {"gold": "plain", "automatic": "parsed"}
 _FULL = "hybrid with filter"
@@ -73,8 +72,9 @@ def compare_taggers(
 
 
 def _figures(trial: Trial, full: Trial) -> Row:
-    position, typed = trial.scores.metrics["position"], trial.scores.metrics["typed"]
-    figures = {"R": position.recall, "P": position.precision, "F": position.f, "typed F": typed.f}
+    position = trial.scores.metrics["position"]
+    figures = {"R": position.recall, "P": position.precision, "F": position.f}
+    figures |= {f"{metric} F": trial.scores.metrics[metric].f for metric in ("typed", "labelled", "linked")}
     return {
         **{name: round(value, 2) for name, value in figures.items()},
         "p": None if trial is full else round(paired_t_test(trial, full), 4),
@@ -86,7 +86,7 @@ def _class_ratios(model: Model, test: Sequence[Document], form: str) -> Row:
     total: Counter[str] = Counter()
     positive: Counter[str] = Counter()
     for gold, result in recover_corpus(model, test, form):
-        sentence, hierarchy, empties = result.sentence, result.hierarchy, list_empties(gold)
+        sentence, hierarchy, empties = result.sentence, result.hierarchy, gold_elements(gold, model.grammar)
         if sentence is None or hierarchy is None:
             continue
         windows = model.tagger.scanner.windows(sentence, hierarchy)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from eerecover.errors import ModelError
 from eerecover.output import open_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_UNPACKED_BYTES = 2 << 30
 Arrays = dict[str, NDArray[Any]]
 

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from eerecover.syntax.persons import Persons
 
+# In lines: no mention, guess or speaker is remembered for longer, and a document's opening ends here at the latest.
+# A long document can therefore be cut into chunks (jobs/chunks.py).
+HORIZON = 64
 _REMEMBERED = 16  # mentions of earlier lines
 _OPENING = 200  # words from which the document's opening is summed up
 _REACH = 24  # words searched for the edge of a clause
@@ -27,12 +30,22 @@ class Line:
 
     __slots__ = ("earlier", "mentions", "number", "opening", "quoted", "seen", "speaker", "turn", "words")
 
-    def __init__(self, words: Sequence[str], speaker: str | None, previous: "Line | None", persons: Persons) -> None:
+    def __init__(
+        self,
+        words: Sequence[str],
+        speaker: str | None,
+        previous: "Line | None",
+        persons: Persons,
+        number: int | None = None,
+    ) -> None:
+        """``number`` is by default the one after that of ``previous``."""
         self.words = words
         self.speaker = speaker
-        self.number: int = previous.number + 1 if previous else 0
+        self.number: int = (previous.number + 1 if previous else 0) if number is None else number
         self.turn = relation(previous.speaker, speaker) if previous else "first"
         self.earlier: list[Mention] = (previous.earlier + previous.mentions)[-_REMEMBERED:] if previous else []
+        while self.earlier and self.number - self.earlier[0].line > HORIZON:
+            del self.earlier[0]
         self.seen: int = previous.seen + len(previous.words) if previous else 0
         self.mentions: list[Mention] = []
         self.quoted: list[bool] = []
@@ -47,7 +60,7 @@ class Line:
         self.opening: frozenset[str] = previous.opening if previous else frozenset()
         if not previous:  # a title, or the first subject
             self.opening |= {f"first {m.trait} {len(words) < 4}" for m in self.mentions[:1] if m.position < 2}
-        if self.seen < _OPENING:
+        if self.seen < _OPENING and self.number < HORIZON:
             self.opening |= {m.trait for m in self.mentions if not m.quoted and self.seen + m.position < _OPENING}
 
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter, deque
 from typing import NamedTuple
 
+from eerecover.pronouns.discourse import HORIZON
 from eerecover.pronouns.tree_cues import clause_around, describe_head, higher_subject, predicate_of
 from eerecover.syntax.constructions import find_setting, overt_subject
 from eerecover.syntax.persons import Persons
@@ -93,16 +94,19 @@ class Mentions:
     def __init__(self) -> None:
         self._opening: list[Phrase] = []
         self._earlier: deque[list[Phrase]] = deque(maxlen=_SENTENCES + 1)
-        self._number = -1
+        self._number = self._heard = -1
         self.speaker: str | None = None
         self.hearer: str | None = None  # the last one to speak before the present speaker
 
-    def add(self, sentence: Sentence, speaker: str | None) -> None:
-        """Move on to the next sentence."""
-        self._sentence = sentence
-        self._number += 1
+    def add(self, sentence: Sentence, speaker: str | None, number: int | None = None) -> None:
+        """Move on to the next sentence, or to the one of this number."""
         if speaker != self.speaker:
-            self.speaker, self.hearer = speaker, self.speaker or self.hearer
+            if self.speaker:
+                self.hearer, self._heard = self.speaker, self._number
+            self.speaker = speaker
+        self._sentence, self._number = sentence, self._number + 1 if number is None else number
+        if self._number - self._heard > HORIZON:
+            self.hearer = None
         self._earlier.appendleft(_phrases(sentence, self._number, speaker))
         if self._number == 0:
             self._opening = self._earlier[0][:_FROM_OPENING]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eerecover.learn.arithmetic import Rows
-from eerecover.pronouns.discourse import Gap, Line, word_cues
+from eerecover.pronouns.discourse import HORIZON, Gap, Line, word_cues
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.persons import Persons
 
@@ -125,7 +125,7 @@ def decision_weights(places: Sequence[Line], documents: Sequence[int]) -> tuple[
     document, number = np.array(documents), np.array([line.number for line in places])
     names: dict[str | None, int] = {None: 0}
     speaker = np.array([names.setdefault(line.speaker, len(names)) for line in places])
-    exists &= document[earlier] == document[:, None]
+    exists &= (document[earlier] == document[:, None]) & (number[:, None] - number[earlier] <= HORIZON)
     other = (speaker[earlier] != speaker[:, None]) & (speaker[earlier] * speaker[:, None] > 0)
     group = np.where(other, 1, 2 + (number[:, None] - number[earlier]).clip(0, 3))
     members = (group[:, None] == np.arange(DECISION_GROUPS)[:, None]) & exists[:, None]

@@ -53,13 +53,17 @@ class PronounStage:
             if number == 0:
                 self._context, self._line = TreeContext(), None
             self._context.add(sentence)
-            self._line = Line(sentence.words, speaker, self._line, self._network.vocabulary.persons)
+            self._line = Line(sentence.words, speaker, self._line, self._network.vocabulary.persons, number)
             lines.append(self._line)
             gaps += [Gap(position, e.candidate.gap, self._context.cues(e.candidate)) for e in dropped[position]]
         self._reader.read(lines)
-        best = self._reader.pronouns(gaps).classes.argmax(axis=1).tolist()
-        for element, number in zip((element for elements in dropped for element in elements), best, strict=True):
-            element.pronoun = element.pronoun or self._network.classes[number]
+        shares = self._reader.pronouns(gaps).classes
+        best = zip(shares.argmax(axis=1).tolist(), shares.max(axis=1).tolist(), strict=True)
+        for element, (number, score) in zip(
+            (element for elements in dropped for element in elements), best, strict=True
+        ):
+            if not element.pronoun:
+                element.pronoun, element.pronoun_score = self._network.classes[number], score
 
     def _resolve(
         self, resolver: Resolver, batch: Sequence[Utterance], dropped: list[list[Element]]
@@ -69,7 +73,7 @@ class PronounStage:
         for (sentence, number, speaker, _), elements in zip(batch, dropped, strict=True):
             if number == 0:
                 self._mentions = Mentions()
-            self._mentions.add(sentence, speaker)
+            self._mentions.add(sentence, speaker, number)
             for element in elements:
                 if element.pronoun in sentence.grammar.overt_pronouns:
                     problems[element] = self._mentions.problem(element.candidate, element.pronoun)

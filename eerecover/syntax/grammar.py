@@ -9,10 +9,18 @@ from typing import Any
 
 from eerecover.errors import GrammarError
 from eerecover.resources import data_dir
-from eerecover.syntax.persons import Persons
+from eerecover.syntax.persons import NO_PERSONS, Persons
+from eerecover.trees.node import EMPTY_TAG
 
 Names = frozenset[str]
 ROLES = ("operator", "topic", "subject", "adjunct", "object", "measure")  # in their order within one gap
+_NO_RULES: dict[str, Any] = {"operators": {}} | dict.fromkeys(
+    ("agent_prepositions", "object_gap_particles", "promise_verbs", "ditransitives"), ""
+)
+_NO_PRONOUNS = {"overt": "", "abstract": "", "tag": "", "variants": {}}
+_NO_DIALECTS: dict[str, Any] = {"suffixes": ""} | {
+    table: {} for table in ("corrections", "words", "tags", "respellings", "gsd")
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +77,15 @@ class Grammar:
         try:
             self._read_labels(data)
             self._read_syntax(data)
-            self._read_constructions(data["constructions"], data["pronouns"])
-            self._read_words(data["words"], data["dialects"])
-            self.persons = Persons(data["persons"], self.pronoun_class)
+            # A grammar that leaves its inventory to the data needs none of the entries that CTB's rules read.
+            inventory = data.get("inventory")
+            constructions = (_NO_RULES if inventory else {}) | data["constructions"]
+            self.learns_inventory = bool(inventory)
+            self.binders = self._names(inventory["binders"] if inventory else "", self.phrases, "binders")
+            self.forms: list[str] | None = inventory["forms"].split() if inventory else None
+            self._read_constructions(constructions, data.get("pronouns", _NO_PRONOUNS))
+            self._read_words(data["words"], _NO_DIALECTS | data["dialects"], constructions["ditransitives"])
+            self.persons = Persons(data["persons"] if self.pronouns else NO_PERSONS, self.pronoun_class)
         except KeyError as error:
             raise GrammarError(f"{source}: the grammar lacks the entry {error}; add it") from error
         except (AttributeError, TypeError, re.error) as error:
@@ -136,7 +150,8 @@ class Grammar:
         self.operators: dict[str, str] = constructions["operators"]
         roles = [*self.role_by_function.values(), *self.role_by_category.values(), *self.operators]
         self._names(" ".join(roles), frozenset(ROLES), "a construction")
-        self._names(" ".join([*self.role_by_category, *self.operators.values()]), self.phrases, "a construction")
+        wrappers = [*self.role_by_category, *self.operators.values()]
+        self._names(" ".join(wrappers), self.phrases | {EMPTY_TAG}, "a construction")
         self._names(" ".join(self.role_by_function), self.function_tags, "a construction")
         self.overt_pronouns: list[str] = pronouns["overt"].split()
         self.pronouns: list[str] = self.overt_pronouns + pronouns["abstract"].split()
@@ -144,17 +159,18 @@ class Grammar:
         self._names(" ".join(pronouns["variants"].values()), frozenset(self.overt_pronouns), "a pronoun variant")
         self.pronoun_class: dict[str, str] = {word: word for word in self.overt_pronouns} | pronouns["variants"]
 
-    def _read_words(self, words: Mapping[str, str], dialects: Mapping[str, Any]) -> None:
+    def _read_words(self, words: Mapping[str, str], dialects: Mapping[str, Any], ditransitives: str) -> None:
         self.classes: dict[str, tuple[str, ...]] = {}
         for name, members in words.items():
             for word in dict.fromkeys(members.split()):
                 self.classes[word] = (*self.classes.get(word, ()), name)
-        double = self._names(self.data["constructions"]["ditransitives"], frozenset(words), "ditransitives")
+        double = self._names(ditransitives, frozenset(words), "ditransitives")
         self.ditransitives = frozenset(word for name in double for word in words[name].split())
         self.suffixes: Names = frozenset(dialects["suffixes"].split())
         self.tag_corrections: dict[str, dict[str, str]] = dialects["corrections"]
         self.word_tags: dict[str, dict[str, str]] = dialects["words"]
         self.foreign_tags: dict[str, str] = dialects["tags"]
+        self.gsd_tags: dict[str, str] = dialects["gsd"]
         self.default_tags: dict[str, str] = dialects["defaults"]
         self.spellings: dict[str, str] = dialects["spellings"]
         self.respellings = [(re.compile(pattern), new) for new, pattern in dialects["respellings"].items()]

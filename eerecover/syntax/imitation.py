@@ -16,7 +16,7 @@ def imitate(gold: Node, dialect: str, grammar: Grammar) -> Node:
     tree = strip(gold, keep_function_tags=dialect == "functions", collapse=dialect == "merged")
     if dialect not in ("gsd", "untagged"):
         return tree
-    tags = grammar.data["dialects"]["gsd"]
+    tags = grammar.gsd_tags
 
     def retag(node: Node) -> Node:
         if node.word is None:

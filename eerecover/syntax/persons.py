@@ -7,6 +7,14 @@ from typing import Any
 
 _LONGEST = 8  # no longer word has a trait
 _TITLES = ("feminine", "masculine", "women", "people")  # these outrank a name, as in 王先生
+# For a grammar with no dropped pronouns.
+NO_PERSONS: dict[str, Any] = {
+    **dict.fromkeys(("clause_ends", "sentence_ends", "opening_quotes", "closing_quotes"), ""),
+    **dict.fromkeys(("speaker", "hearer", "possessive", "reflexive", "questions", "commands"), ""),
+    "stand_ins": {},
+    "traits": {},
+    "names": dict.fromkeys(("surnames", "foreign", "feminine"), "\0"),
+}
 
 
 class Persons:

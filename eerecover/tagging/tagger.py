@@ -7,8 +7,10 @@ from typing import NamedTuple
 from eerecover.clauses.hierarchy import Hierarchy
 from eerecover.learn.linear import BinaryModel
 from eerecover.syntax.sentence import Sentence
-from eerecover.tagging.candidates import Candidate, find_candidates
+from eerecover.tagging.candidates import CASES, Candidate, find_candidates
 from eerecover.tagging.grammar_features import GrammarFeatures
+from eerecover.tagging.site_features import SiteFeatures
+from eerecover.tagging.sites import Sites
 from eerecover.tagging.slot_features import Line, filter_features
 from eerecover.tagging.views import VIEWS, Window
 
@@ -28,9 +30,15 @@ class Scanner:
     view: str
     relations: frozenset[str]  # the dependency relations that features may name
     grammar_features: bool = True
+    sites: Sites | None = None  # if the inventory comes from the data
+
+    @property
+    def cases(self) -> list[str]:
+        return self.sites.cases if self.sites else list(CASES)
 
     def windows(self, sentence: Sentence, hierarchy: Hierarchy) -> list[Window]:
-        return VIEWS[self.view](sentence, hierarchy, find_candidates(sentence))
+        candidates = self.sites.candidates(sentence) if self.sites else find_candidates(sentence)
+        return VIEWS[self.view](sentence, hierarchy, candidates)
 
     def scan(
         self,
@@ -41,7 +49,7 @@ class Scanner:
         judge: Callable[[Candidate, list[str]], float],
     ) -> Iterator[Detection]:
         """Have each candidate judged. What is found in a clause becomes part of its unit in the clause above."""
-        describe = GrammarFeatures(sentence, hierarchy, keeps_layers)
+        describe = SiteFeatures(sentence) if self.sites else GrammarFeatures(sentence, hierarchy, keeps_layers)
         resolved: set[int] = set()
         for window in windows:
             line = Line(sentence, window, resolved, self.relations)

@@ -26,7 +26,7 @@ class Labelled(NamedTuple):
 
 
 def read_labelled(
-    names: Iterable[str | Path],
+    names: Iterable[str | Path | TreeFile],
     grammar: Grammar,
     lexicon: Lexicon,
     encoding: str | None = None,
@@ -35,7 +35,7 @@ def read_labelled(
     """``text`` is the folder that stand-off labels point into. Without it, those in a folder are passed over."""
     found = Labelled([], [])
     for file in find_files(names, encoding):
-        source, name, suffix = TextFile(file.path or "-", encoding), file.relative.stem, file.relative.suffix
+        source, name, suffix = TextFile(file.path or "-", encoding), file.stem, file.suffix
         if suffix == ".jsonl":
             if text:
                 found.passages.extend(_known(read_standoff(source, name, text), file, grammar))
@@ -43,7 +43,7 @@ def read_labelled(
                 raise InputError(f"{file.name}: stand-off labels need their text; name its folder with --text")
         elif suffix == ".md" and file.in_folder:
             continue
-        elif file.path and _has_inline_labels(source, grammar, lexicon):
+        elif file.path and grammar.pronouns and _has_inline_labels(source, grammar, lexicon):
             found.passages.extend(read_inline(source, name, grammar, lexicon))
         else:
             found.documents.extend(read_documents(file))

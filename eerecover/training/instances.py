@@ -13,6 +13,7 @@ from eerecover.syntax.imitation import imitate
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
 from eerecover.tagging.candidates import Candidate, role_of
+from eerecover.training.inventory import shape_of, wordless_subtrees
 from eerecover.trees.corpus import Document
 from eerecover.trees.empties import separate
 from eerecover.trees.inventory import Occurrence, list_empties
@@ -43,6 +44,11 @@ class Instance(NamedTuple):
     document: int
 
 
+def gold_elements(gold: Node, grammar: Grammar) -> list[Occurrence]:
+    """What the tagger is to find, one for each candidate that is filled."""
+    return wordless_subtrees(gold) if grammar.learns_inventory else list_empties(gold)
+
+
 def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | None:
     """None for a tree with no words."""
     bare, _ = separate(gold)
@@ -50,7 +56,7 @@ def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | No
         return None
     sentence = Sentence(bare, grammar, lexicon)
     return Answers(
-        list_empties(gold),
+        gold_elements(gold, grammar),
         {i for i, word in enumerate(sentence.words) if word in grammar.commas and ends_sentence(sentence, i)},
         {
             (sentence.head[predicate], sentence.head[node])
@@ -61,9 +67,12 @@ def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | No
     )
 
 
-def make_instances(corpus: Sequence[Document], grammar: Grammar, lexicon: Lexicon, seed: int, wanted: Iterable[str] = MIXTURE) -> Iterator[Instance]:
+def make_instances(
+    corpus: Sequence[Document], grammar: Grammar, lexicon: Lexicon, seed: int, wanted: Iterable[str] = MIXTURE
+) -> Iterator[Instance]:
     """Each gold tree in the parsers' dialects, and its real parse."""
     chance = random.Random(seed)
+    wanted = [form for form in wanted if grammar.forms is None or form in (*grammar.forms, "parsed")]
     small = sum(len(document.gold) for document in corpus) <= _SMALL_TREEBANK
     for number, document in enumerate(corpus):
         for position, gold in enumerate(document.gold):
@@ -106,5 +115,7 @@ def project(sentence: Sentence, candidates: list[Candidate], empties: list[Occur
 
 def kind_of(empty: Occurrence, grammar: Grammar) -> str:
     """The element's wrapper and type, without indices."""
+    if grammar.learns_inventory:
+        return shape_of(empty.node, grammar)
     functions = tuple(function for function in empty.wrapper.functions if function not in grammar.functions.lexical)
     return kind_name(str(Label(empty.wrapper.category, functions)), empty.leaf.type)

@@ -1,7 +1,7 @@
 """A whole model from a treebank."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from eerecover.tagging.tagger import Scanner
 from eerecover.training.fit_clauses import FOLDS, ClauseModels, fit_clause_models
 from eerecover.training.fit_tagger import TaggerData, related_relations
 from eerecover.training.instances import MIXTURE, Instance, make_instances
+from eerecover.training.inventory import learn_sites
 from eerecover.trees.corpus import Document
 from eerecover.trees.empties import separate
 from eerecover.trees.inventory import list_empties
@@ -43,6 +44,13 @@ class Settings:
     forms: tuple[str, ...] = tuple(MIXTURE)  # in which each tree is learnt
 
 
+def starting_model(model: Model, grammar: Grammar) -> Model:
+    """What a new model takes over: ``model``'s lexicon and networks, unless it is of another language."""
+    if grammar.script.pattern == model.grammar.script.pattern:
+        return replace(model, grammar=grammar)
+    return replace(model, grammar=grammar, lexicon=Lexicon(), pronouns=None, resolver=None, bert=None, about={})
+
+
 def require_empties(corpus: Sequence[Document], source: str) -> None:
     """Refuse a treebank that has nothing to teach."""
     if not any(list_empties(tree) and separate(tree)[0] for document in corpus for tree in document.gold):
@@ -56,8 +64,8 @@ def train(
     corpus: Sequence[Document],
     grammar: Grammar,
     lexicon: Lexicon,
-    pronouns: PronounNetwork,
-    resolver: Resolver,
+    pronouns: PronounNetwork | None,
+    resolver: Resolver | None,
     settings: Settings,
     progress: Progress = no_progress,
 ) -> Model:
@@ -74,10 +82,11 @@ def train(
     relations = frozenset(grammar.relation_types)
     if settings.corpus_relations:
         relations = related_relations((i, lay_out(i)) for i in progress(instances, "dependencies"))
-    data = TaggerData(Scanner(settings.view, relations, settings.grammar_features))
+    sites = learn_sites(corpus, grammar, lexicon) if grammar.learns_inventory else None
+    data = TaggerData(Scanner(settings.view, relations, settings.grammar_features, sites))
     for instance in progress(instances, "empty elements"):
         sentence = lay_out(instance)
         data.add(instance, sentence, Hierarchy(sentence, *held_out[instance.document % FOLDS]))
     tagger, kinds = data.fit(settings.kernel)
     about = {"trees": sum(len(document.gold) for document in corpus), "documents": len(corpus), "seed": settings.seed}
-    return Model(grammar, lexicon, *clause_models, tagger, kinds, pronouns, resolver, about)
+    return Model(grammar, lexicon, *clause_models, tagger, kinds, pronouns, resolver, about, links=data.fit_links())

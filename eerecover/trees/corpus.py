@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eerecover.errors import InputError
+from eerecover.trees.coref import Link
 from eerecover.trees.files import TreeFile, find_files
 from eerecover.trees.node import Node, overt_words
-from eerecover.trees.sidecars import Link, read_links, read_speakers
+from eerecover.trees.sidecars import read_links, read_speakers
 from eerecover.trees.writer import escape
 
 PARSED_SUFFIX = ".parsed"
@@ -32,15 +33,18 @@ def same_words(gold: Node, test: Node) -> bool:
     return not found or list(map(escape, found)) == list(map(escape, overt_words(gold)))
 
 
-def read_corpus(names: Iterable[str | Path], encoding: str | None = None) -> list[Document]:
-    """Read files and folders. Beside ``a.mrg`` may lie ``a.parsed``, ``a.speakers`` and ``a.links``."""
+def read_corpus(names: Iterable[str | Path | TreeFile], encoding: str | None = None) -> list[Document]:
+    """Read files and folders. Beside ``a.mrg`` may lie ``a.parsed``, ``a.speakers``, and ``a.links`` or ``a.coref``."""
     return [document for file in find_files(names, encoding) for document in read_documents(file)]
 
 
 def read_documents(file: TreeFile) -> Iterator[Document]:
     encoding, documents = file.encoding, list(file.documents())
-    trees = [tree for document in documents for tree in document]
-    parses, speakers, links = _parses(file, trees, encoding), list(read_speakers(file, len(trees))), read_links(file)
+    records = [record for document in documents for record in document]
+    trees = [record.tree for record in records if record.tree is not None]
+    parses, links = _parses(file, trees, encoding), read_links(file, trees)
+    speakers = list(read_speakers(file, len(trees))) or [record.speaker for record in records]
+    speakers = speakers if any(speakers) else []
     start = 0
     for document in documents:
         end = start + len(document)
@@ -49,16 +53,12 @@ def read_documents(file: TreeFile) -> Iterator[Document]:
             for number in range(start, end)
             for link in links.get(number, ())
         ]
-        yield Document(file.relative.stem, document, parses[start:end], speakers[start:end], inside)
+        yield Document(file.stem, trees[start:end], parses[start:end], speakers[start:end], inside)
         start = end
 
 
 def _parses(file: TreeFile, gold: list[Node], encoding: str | None) -> list[Node]:
-    if (
-        file.path is None
-        or file.path.suffix == PARSED_SUFFIX
-        or not (path := file.path.with_suffix(PARSED_SUFFIX)).is_file()
-    ):
+    if file.suffix == PARSED_SUFFIX or (path := file.beside(PARSED_SUFFIX)) is None:
         return []
     records = [(r.line, r.tree) for r in TreeFile(path, path, encoding).records() if r.tree is not None]
     if len(records) != len(gold):

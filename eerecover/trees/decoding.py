@@ -1,10 +1,15 @@
 """Bytes to text, a piece at a time."""
 
 import codecs
+import gzip
 import io
+import sys
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
-from typing import BinaryIO
+from pathlib import Path
+from typing import BinaryIO, cast
 
 import chardet
 
@@ -12,6 +17,21 @@ from eerecover.errors import InputError
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
 _CHUNK = 1 << 17
+
+
+@contextmanager
+def open_bytes(path: Path | None, remedy: str) -> Iterator[BinaryIO]:
+    """None is standard input. A file whose name ends in ``.gz`` is unpacked."""
+    try:
+        if path is None:
+            yield sys.stdin.buffer
+        else:
+            with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+                yield cast(BinaryIO, stream)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: cannot unpack it ({error}); copy it again, or drop .gz if it is plain") from error
+    except OSError as error:
+        raise InputError(f"{path or '<stdin>'}: cannot read it ({error.strerror}); {remedy}") from error
 
 
 class DecodedText:
@@ -24,6 +44,8 @@ class DecodedText:
 
     def __iter__(self) -> Iterator[str]:
         first = self._stream.read(_CHUNK)
+        if first.startswith(b"\x1f\x8b"):
+            raise InputError(f"{self._name}: this is gzip data; end the file's name in .gz, or unpack it first")
         named = self.encoding
         self.encoding = codecs.lookup(
             self.encoding

@@ -1,13 +1,11 @@
 """Reading a text file line by line."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from eerecover.errors import InputError
-from eerecover.trees.decoding import DecodedText
+from eerecover.trees.decoding import DecodedText, open_bytes
 
 MAX_LINE = 1_000_000
 TOO_LONG = f"the line has over {MAX_LINE:,} characters; put each sentence or paragraph on a line of its own"
@@ -26,19 +24,20 @@ class TextFile:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line without its end, numbered from 1."""
-        number, rest = 0, ""
-        try:
-            with nullcontext(sys.stdin.buffer) if self.path == "-" else Path(self.path).open("rb") as stream:
-                text = DecodedText(stream, self.name, self.encoding)
-                for piece in text:
-                    *whole, rest = (rest + piece).split("\n")
-                    if len(whole[0] if whole else rest) > MAX_LINE:
-                        raise InputError(f"{self.name}:{number + 1}: {TOO_LONG}")
-                    for line in whole:
-                        number += 1
-                        yield number, line.lstrip("\ufeff")  # files joined with cat have a BOM inside
-                self.encoding = text.encoding
-        except OSError as error:
-            raise InputError(f"{self.name}: cannot read it ({error.strerror}); name a readable text file") from error
-        if rest := rest.lstrip("\ufeff"):
-            yield number + 1, rest
+        with open_bytes(None if self.path == "-" else Path(self.path), "name a readable text file") as stream:
+            text = DecodedText(stream, self.name, self.encoding)
+            yield from split_lines(text, self.name)
+            self.encoding = text.encoding
+
+
+def split_lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
+    number, rest = 0, ""
+    for piece in pieces:
+        *whole, rest = (rest + piece).split("\n")
+        if len(whole[0] if whole else rest) > MAX_LINE:
+            raise InputError(f"{name}:{number + 1}: {TOO_LONG}")
+        for line in whole:
+            number += 1
+            yield number, line.lstrip("\ufeff")  # files joined with cat have a BOM inside
+    if rest := rest.lstrip("\ufeff"):
+        yield number + 1, rest

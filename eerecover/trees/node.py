@@ -38,6 +38,11 @@ def walk(tree: Node) -> Iterator[Node]:
         stack += node.children[::-1]
 
 
+def tokens_of(tree: Node) -> list[Node]:
+    """The leaves, those of empty elements too."""
+    return [node for node in walk(tree) if node.word is not None]
+
+
 def overt_words(tree: Node) -> list[str]:
     """The words of the sentence, without empty elements."""
     return [node.word for node in walk(tree) if node.word is not None and not is_empty(node)]
@@ -48,3 +53,9 @@ def map_nodes(tree: Node, change: Callable[[Node], Node]) -> Node:
     if tree.children:
         tree = Node(tree.label, tuple([map_nodes(child, change) for child in tree.children]))
     return change(tree)
+
+
+def last_leaf(tree: Node) -> Node:
+    while tree.children:
+        tree = tree.children[-1]
+    return tree

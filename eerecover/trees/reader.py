@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from eerecover.errors import InputError, NoTreesError
@@ -9,6 +10,8 @@ from eerecover.trees.node import FAILED_PARSE, MAX_DEPTH, MAX_NODES, TOO_DEEP, T
 
 MAX_TREE_CHARACTERS = 500_000
 MAX_MARKUP_CHARACTERS = 5_000_000
+_SKIMMED = Node("(", (), None)  # no text gives this node
+_SKIMMED_DEPTH = 40
 
 # Prose has brackets too, so a tree is told by how it opens.
 _START = re.compile(
@@ -48,7 +51,8 @@ _WRAPPER = re.compile(r"""<(?:s|su|seg|segment|msg)\s[^<>]*?\bid=["']?([^\s"'<>]
 class Record(NamedTuple):
     """One tree with the text before it. The last record of a file has the closing text and no tree.
 
-    ``source`` is the tree as it was written, or None where raw brackets among its words must be escaped.
+    ``source`` is the tree as it was written, or None where raw brackets among its words must be escaped. ``rows``
+    are the sentence's lines, if it came in CoNLL-U.
     """
 
     markup: str
@@ -58,6 +62,8 @@ class Record(NamedTuple):
     indented: bool = False
     starts_document: bool = False
     id: str | None = None
+    speaker: str | None = None
+    rows: tuple[str, ...] = ()
 
 
 class _Malformed(Exception):
@@ -66,10 +72,13 @@ class _Malformed(Exception):
         self.message = message
 
 
-def read_records(pieces: Iterable[str], name: str) -> Iterator[Record]:
-    """Read trees from text that arrives in pieces of any size. ``name`` is used in messages."""
+def read_records(pieces: Iterable[str], name: str, line: int = 1, skim: bool = False) -> Iterator[Record]:
+    """Read trees from text that arrives in pieces of any size. ``name`` and the first ``line`` are for messages.
+
+    With ``skim``, a tree that is plainly well formed is only found, and left for ``parse_skimmed`` to build.
+    """
     pieces = iter(pieces)
-    text, position, line = "", 0, 1  # ``line`` is that of the first character of ``held``
+    text, position = "", 0  # ``line`` is that of the first character of ``held``
     held, more, first, tagged = "", True, True, False
     identifier = None
     while True:
@@ -101,9 +110,12 @@ def read_records(pieces: Iterable[str], name: str) -> Iterator[Record]:
             return
         line += markup.count("\n")
         try:
-            tree, end, verbatim = (
-                (FAILED_PARSE, start.end(), True) if start["failure"] else _parse(text, position, more)
-            )
+            if start["failure"]:
+                tree, end, verbatim = FAILED_PARSE, start.end(), True
+            elif skim and (end := _skim(text, position)):
+                tree, verbatim = _SKIMMED, True
+            else:
+                tree, end, verbatim = _parse(text, position, more)
         except _Malformed as fault:
             line += text.count("\n", position, fault.offset)
             raise InputError(f"{name}:{line}: {fault.message}") from None
@@ -112,6 +124,26 @@ def read_records(pieces: Iterable[str], name: str) -> Iterator[Record]:
         starts_document = first or _DOCUMENT.search(markup) is not None
         yield Record(markup, tree, line, source if verbatim else None, breaks > 0, starts_document, identifier)
         position, line, first = end, line + breaks, False
+
+
+def parse_skimmed(record: Record) -> Record:
+    if record.tree == _SKIMMED and record.source:
+        return record._replace(tree=_parse(record.source, 0, False)[0])
+    return record
+
+
+@cache
+def _plain_tree() -> re.Pattern[str]:
+    pattern = word = r"\([^\s()]++ [^\s()]++\)"
+    for _ in range(_SKIMMED_DEPTH):
+        pattern = rf"(?:{word}|\([^\s()]*+(?:[ \t\n]*+{pattern})++[ \t\n]*+\))"
+    return re.compile(pattern)
+
+
+def _skim(text: str, start: int) -> int:
+    """Where a plain tree ends, or 0. A node takes two characters at least, so one this short is under every limit."""
+    found = _plain_tree().match(text, start, start + 2 * MAX_NODES)
+    return found.end() if found and not _unclosed(text, start, found.end()) else 0
 
 
 def read_tree(text: str) -> Node:

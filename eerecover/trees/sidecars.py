@@ -1,27 +1,18 @@
 """What files beside a file of trees say about them: who speaks, and what each ``*pro*`` refers to."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from eerecover.errors import InputError
+from eerecover.trees.coref import Link, read_coref
 from eerecover.trees.files import TreeFile
 from eerecover.trees.lines import TextFile
-
-
-class Link(NamedTuple):
-    """From a ``*pro*`` to the words of its antecedent. Trees count from 0 here, and from 1 in the file."""
-
-    tree: int
-    gap: int
-    antecedent_tree: int
-    start: int
-    end: int
+from eerecover.trees.node import Node
 
 
 def _beside(file: TreeFile, suffix: str) -> TextFile | None:
-    return TextFile(path) if file.path and (path := file.path.with_suffix(suffix)).is_file() else None
+    return TextFile(path) if (path := file.beside(suffix)) else None
 
 
 def read_speakers(file: TreeFile, trees: int | None = None) -> Iterator[str | None]:
@@ -29,7 +20,7 @@ def read_speakers(file: TreeFile, trees: int | None = None) -> Iterator[str | No
     if (sidecar := _beside(file, ".speakers")) is None:
         return
     if trees is None:
-        trees = sum(record.tree is not None for record in replace(file).records())
+        trees = sum(record.tree is not None for record in replace(file).records(skim=True))
     named = [0, 0]  # the last line with a name, and the last line
     for number, line in sidecar.lines():
         named = [number if line.strip() else named[0], number]
@@ -41,8 +32,8 @@ def read_speakers(file: TreeFile, trees: int | None = None) -> Iterator[str | No
         yield line.strip() or None
 
 
-def read_links(file: TreeFile) -> dict[int, list[Link]]:
-    """The rows of ``a.links``, by tree."""
+def read_links(file: TreeFile, trees: Sequence[Node]) -> dict[int, list[Link]]:
+    """By tree: the rows of ``a.links``, where trees count from 1, or else what OntoNotes' ``a.coref`` says."""
     links: dict[int, list[Link]] = {}
     if sidecar := _beside(file, ".links"):
         rows = csv.DictReader((line for _, line in sidecar.lines()), delimiter="\t", quoting=csv.QUOTE_NONE)
@@ -55,4 +46,7 @@ def read_links(file: TreeFile) -> dict[int, list[Link]]:
                 f"{sidecar.name}:{rows.line_num}: not a link; give a number under each of {', '.join(Link._fields)}, "
                 "with tabs between"
             ) from error
+    elif sidecar := _beside(file, ".coref"):
+        for link in read_coref(sidecar, trees):
+            links.setdefault(link.tree, []).append(link)
     return links

@@ -30,9 +30,9 @@ class Outcome(NamedTuple):
 def cli(tmp_path, monkeypatch, capsys):
     """Call ``main`` in ``tmp_path``. The default model is loaded once for all tests."""
     monkeypatch.chdir(tmp_path)
-    for command in ("recover", "clauses", "pronouns"):
+    for module in ("jobs.recovery", "cli.clauses", "cli.pronouns"):
         monkeypatch.setattr(
-            f"eerecover.cli.{command}.load_model",
+            f"eerecover.{module}.load_model",
             lambda name, encoder: (
                 _default_model() if (name, encoder) == ("default", None) else load_model(name, encoder)
             ),

@@ -93,7 +93,7 @@ def test_an_interrupt_leaves_out_as_it_was(cli, write, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("eerecover.cli.recover.format_result", interrupt)
+    monkeypatch.setattr("eerecover.jobs.recovery.format_result", interrupt)
     path = write("in.mrg", DROPPED)
     assert cli(path, "-o", path) == (130, "", "")
     assert (path.read_text("utf-8"), listing()) == (DROPPED, ["in.mrg"])
@@ -138,9 +138,7 @@ def test_bad_input_gets_one_message_and_no_output(cli, write, command, kind):
     assert set(listing()) <= {"in.mrg"}
 
 
-@pytest.mark.parametrize(
-    "arguments", ["- -o nowhere/out.mrg", "- -o out.html", "- --model nowhere.npz", "- --model .", "empty"]
-)
+@pytest.mark.parametrize("arguments", ["- -o nowhere/out.mrg", "- --model nowhere.npz", "- --model .", "empty"])
 def test_unusable_paths(cli, arguments):
     Path("empty").mkdir()
     cli(*arguments.split(), stdin=TREE).assert_refused(arguments.split()[-1])

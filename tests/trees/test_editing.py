@@ -34,7 +34,7 @@ def trees(request):
         found = [random_tree(rng) for _ in range(300)]
     else:
         found = [
-            tree for file in find_files([ROOT / "treebank" / "dev"]) for trees in file.documents() for tree in trees
+            r.tree for file in find_files([ROOT / "treebank" / "dev"]) for records in file.documents() for r in records
         ]
     found = [tree for tree in found if overt_words(tree)]
     assert len(found) > 100

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from eerecover.errors import InputError
-from eerecover.experiments.parsing.tokens import tokens_of, without_tokens
-from eerecover.output import open_atomically
+from eerecover.experiments.parsing.tokens import without_tokens
+from eerecover.output import open_text
 from eerecover.trees.files import TreeFile
 from eerecover.trees.lines import TextFile
-from eerecover.trees.node import Node
+from eerecover.trees.node import Node, tokens_of
 from eerecover.trees.writer import escape, write_tree
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
-    with open_atomically(path, "w", encoding="utf-8", newline="\n") as stream:
+    with open_text(path) as stream:
         stream.writelines(f"{line}\n" for line in lines)
 
 
@@ -22,7 +22,7 @@ def write_trees(path: Path, trees: Iterable[Node]) -> None:
 
 
 def read_trees(path: Path) -> list[Node]:
-    return [tree for document in TreeFile(path, path).documents() for tree in document]
+    return [record.tree for record in TreeFile(path, path, "utf-8").records() if record.tree is not None]
 
 
 class Task:

@@ -23,11 +23,13 @@ def run_seeds(
         folders.append(folder := root / f"epochs-{epochs}-seed-{seed}")
         # Conditions with the same training trees share a parser, under the name of the first.
         owners: dict[bytes, str] = {}
+        parsers: dict[str, Parser] = {}
         for name in CONDITIONS:
             task = study.set_task(folder, name)
             owner = owners.setdefault(hashlib.sha256(task.training.read_bytes()).digest(), name)
             if not task.is_done():
-                trees, path = read_trees(task.training), folder / f"{owner}.pt"
-                parser = Parser(trees, root / "vectors.pt", path, seed, epochs, progress)
-                write_trees(task.parsed, parser.parse(task.inputs()))
+                if owner not in parsers:
+                    trees, path = read_trees(task.training), folder / f"{owner}.pt"
+                    parsers[owner] = Parser(trees, root / "vectors.pt", path, seed, epochs, progress)
+                write_trees(task.parsed, parsers[owner].parse(task.inputs()))
     return folders

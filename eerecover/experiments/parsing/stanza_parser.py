@@ -71,8 +71,9 @@ class Parser:
         for _ in range(epochs):
             # Trees of one batch take their steps together, so they should be of like length.
             order = sorted(items, key=lambda item: len(item.gold_sequence) * chance.uniform(0.8, 1.2))
-            starts = range(0, len(order), _BATCH)
-            batches += [order[start : start + _BATCH] for start in chance.sample(starts, len(starts))]
+            size = min(max(len(order) // 40, 3), _BATCH)  # a small treebank needs its steps too
+            starts = range(0, len(order), size)
+            batches += [order[start : start + size] for start in chance.sample(starts, len(starts))]
         self._train(batches, path, seed, progress)
 
     def _train(self, batches: Sequence[Any], path: Path, seed: int, progress: Progress) -> None:
@@ -107,11 +108,13 @@ class Parser:
             self._trainer.optimizer.load_state_dict(state["optimizer_state_dict"])
             return int(state["batches_trained"])
         except Exception as error:  # torch names no class for a damaged file
-            raise ModelError(f"{path}: this parser's saved state is damaged; remove the file to train it again") from error
+            raise ModelError(
+                f"{path}: this parser's saved state is damaged; remove the file to train it again"
+            ) from error
 
     def parse(self, sentences: Sequence[Sequence[Node]]) -> list[Node]:
         """A tree for each list of tagged words."""
-        model, found = self.model.eval(), {}
+        model, found = self.model.eval(), dict[int, Node]()
         flat = [like(Tree("ROOT"), Node("ROOT", tuple(tokens))) for tokens in sentences]
         order = sorted(flat, key=len)
         for start in range(0, len(order), _PARSED_AT_ONCE):

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -14,7 +13,7 @@ from eerecover.evaluation.parseval import read_parse, scored_brackets
 from eerecover.evaluation.scores import Counts, Scores
 from eerecover.experiments.parsing.exchange import Task, read_trees, write_lines, write_trees
 from eerecover.experiments.parsing.pieces import cut_tokens, cut_tree, join_trees
-from eerecover.experiments.parsing.tokens import tokens_of, with_tokens
+from eerecover.experiments.parsing.tokens import with_tokens
 from eerecover.experiments.trials import recover_corpus
 from eerecover.model import Model, load_model, save_model
 from eerecover.pipeline import Result
@@ -23,7 +22,7 @@ from eerecover.training.lexicon import learn_words
 from eerecover.training.train import Progress, Settings, train
 from eerecover.trees.corpus import Document
 from eerecover.trees.empties import strip
-from eerecover.trees.node import Node, overt_words
+from eerecover.trees.node import Node, overt_words, tokens_of
 from eerecover.trees.writer import write_tree
 
 NONE, POSITIONS, TYPES, REPARSED = "none", "gold-positions", "gold-types", "reparsed"

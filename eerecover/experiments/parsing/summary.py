@@ -19,9 +19,7 @@ Summary = dict[str, dict[str, dict[str, Any]]]
 
 def summarise(runs: Sequence[Figures]) -> Summary:
     """By table and row. ``spread`` is the standard deviation of F between runs, or None for one run."""
-    return {
-        table: {name: _row([run[table][name] for run in runs]) for name in rows} for table, rows in runs[0].items()
-    }
+    return {table: {name: _row([run[table][name] for run in runs]) for name in rows} for table, rows in runs[0].items()}
 
 
 def _row(runs: Sequence[Counts]) -> dict[str, Any]:
@@ -43,4 +41,5 @@ def as_tables(summary: Summary) -> Tables:
             for name, row in rows.items()
         ]
         for table, rows in summary.items()
+        if any(row["gold"] for row in rows.values())
     }

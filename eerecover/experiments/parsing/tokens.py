@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from eerecover.trees.empties import strip
 from eerecover.trees.labels import parse_label, parse_leaf
-from eerecover.trees.node import EMPTY_TAG, ROOT_LABELS, Node, is_empty, map_nodes, walk
+from eerecover.trees.node import EMPTY_TAG, ROOT_LABELS, Node, is_empty, map_nodes
 from eerecover.trees.writer import escape
 
 # Parsers' readers delete -NONE-, and stanza's also deletes the word *T* and cuts a tag at "*".
@@ -35,10 +35,6 @@ def with_tokens(tree: Node, typed: bool = False) -> Node:
 
 def _type_name(leaf_type: str) -> str:
     return "".join(c if c.isalnum() else f"x{ord(c):x}" for c in leaf_type.strip("*")) or "star"
-
-
-def tokens_of(tree: Node) -> list[Node]:
-    return [node for node in walk(tree) if node.word is not None]
 
 
 def without_tokens(parse: Node, tokens: Sequence[Node]) -> Node:

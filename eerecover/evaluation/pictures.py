@@ -1,0 +1,28 @@
+"""A gold tree beside a system's, with the errors marked, for the viewer."""
+
+from collections.abc import Iterable, Sequence
+
+from eerecover.evaluation.mistakes import Mistake
+from eerecover.evaluation.report import Scored
+from eerecover.trees.inventory import Occurrence
+from eerecover.viewer.drawing import Note, draw
+from eerecover.viewer.page import entry
+
+
+def comparison_entry(gold: Scored, test: Scored, mistakes: Sequence[Mistake]) -> str:
+    pictures = {
+        "gold": _picture(gold, ((mistake.missing, mistake.cause) for mistake in mistakes)),
+        "system": _picture(test, ((mistake.extra, mistake.cause) for mistake in mistakes)),
+    }
+    return entry(test.place, [gold.tree, test.tree], pictures, map(str, mistakes))
+
+
+def _picture(side: Scored, faults: Iterable[tuple[Occurrence | None, str]]) -> str:
+    causes = {id(empty.node): cause for empty, cause in faults if empty}
+    notes = {
+        id(empty.node): Note(
+            tuple(filter(None, [empty.leaf.pronoun, causes.get(id(empty.node))])), id(empty.node) in causes
+        )
+        for empty in side.empties
+    }
+    return draw(side.tree, notes)

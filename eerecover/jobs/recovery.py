@@ -1,0 +1,77 @@
+"""Recovering a stream of batches, from its start or from the middle of a document."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
+
+from eerecover.analysis import words_of
+from eerecover.formats import format_result
+from eerecover.jobs.stream import Batch, Output, make_output
+from eerecover.language import is_foreign
+from eerecover.model import Model, load_model
+from eerecover.options import Options
+from eerecover.pipeline import Pipeline, Result
+from eerecover.trees.reader import Record, parse_skimmed
+
+FOREIGN = ""  # among a batch's counts of types: its foreign trees less the others
+
+
+@dataclass(frozen=True)
+class Task:
+    """All that a worker needs to know. ``stamp`` tells a model from an earlier file of its name."""
+
+    model: str
+    encoder: str | None
+    options: Options
+    form: str
+    stamp: int = 0
+
+
+class Context(NamedTuple):
+    """All that the rest of a document depends on: its opening, and the two batches before tree ``number``."""
+
+    opening: list[Record]
+    earlier: list[Record]
+    last: Batch
+    number: int
+
+
+@lru_cache(maxsize=1)
+def model_of(name: str, encoder: str | None, stamp: int) -> Model:
+    """Loaded once in each process."""
+    return load_model(name, encoder)
+
+
+def recover_batches(task: Task, batches: Iterable[Batch], context: Context | None = None) -> Iterator[Output]:
+    model = model_of(task.model, task.encoder, task.stamp)
+    pipeline, style = Pipeline(model, task.options), task.options.pronoun_style
+    # The matrices are too small to gain from threads, which would only take other workers' cores.
+    with threadpool_limits(1, "blas"):
+        if context:
+            opening, earlier, last, number = context
+            for records, first in ((opening, 0), (earlier, number - len(last.records) - len(earlier))):
+                records, trees = _parsed(last._replace(records=records)).with_trees()
+                pipeline.overhear(trees, [record.speaker for record in records], first)
+            _recover(pipeline, _parsed(last))
+        for batch in map(_parsed, batches):
+            results, counts, texts = _recover(pipeline, batch), Counter[str](), []
+            for number, (record, result) in enumerate(zip(batch.records, results, strict=False), batch.done + 1):
+                for element in result.added:
+                    counts[element.type] += 1
+                counts[FOREIGN] += 1 if is_foreign(words_of(result), model.grammar) else -1
+                texts.append(format_result(task.form, result, record, (batch.name, number), style, model.grammar))
+            yield make_output(batch, texts, task.form == "mrg", counts)
+
+
+def _parsed(batch: Batch) -> Batch:
+    return batch._replace(records=list(map(parse_skimmed, batch.records)))
+
+
+def _recover(pipeline: Pipeline, batch: Batch) -> list[Result]:
+    records, trees = batch.with_trees()
+    starts = {position for position, record in enumerate(records) if record.starts_document}
+    return pipeline.recover_batch(trees, starts, [record.speaker for record in records])

@@ -1,0 +1,98 @@
+"""A stanza processor. Importing this registers it as ``eerecover``, to follow ``constituency``.
+
+Each sentence gains ``recovered_constituency`` and ``empty_elements``. Both live in its comments, the only place that
+stanza's serialisation and CoNLL-U keep.
+"""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from stanza.models.common.doc import Document, Sentence
+from stanza.models.constituency.parse_tree import Tree
+from stanza.pipeline.processor import Processor, register_processor
+from stanza.pipeline.registry import PIPELINE_NAMES
+
+from eerecover.analysis import Antecedent, Empty, Speaker
+from eerecover.conllu import EMPTIES
+from eerecover.recoverer import Keywords, load
+from eerecover.trees.containers import RECOVERED
+from eerecover.trees.convert import like, to_node
+from eerecover.trees.node import Node, map_nodes, tokens_of
+from eerecover.trees.reader import read_tree
+from eerecover.trees.writer import escape, write_tree
+
+__all__: list[str] = []
+
+_NAME = "eerecover"
+_STANZAS_OWN = {"lang", "mode", "model_path", "check_requirements"}
+
+
+class _Recovery(Processor):  # type: ignore[misc]
+    """Not a ``UDProcessor``, whose bulk call merges documents."""
+
+    REQUIRES_DEFAULT = frozenset({"constituency"})
+    PROVIDES_DEFAULT = frozenset({_NAME})
+
+    def __init__(self, config: dict[str, Any], pipeline: Any, device: Any) -> None:
+        super().__init__(config, pipeline, device)
+        known = ["model", "encoder", *Keywords.__annotations__]
+        if unknown := set(config) - _STANZAS_OWN - set(known):
+            raise ValueError(
+                f"{_NAME}_{min(unknown)} is no option; choose from {', '.join(f'{_NAME}_{k}' for k in known)}"
+            )
+        self._options: Any = {name: config[name] for name in Keywords.__annotations__ if name in config}
+        self._recoverer = load(config.get("model", "default"), encoder=config.get("encoder"))
+        self._recoverer.analyze_document([], **self._options)  # so that a bad value is refused now
+
+    def mark_inactive(self) -> None:
+        """stanza calls this when a requirement is missing."""
+
+    def process(self, document: Document) -> Document:
+        sentences = document.sentences
+        # A sentence with no parse keeps its place, so that an antecedent's number is that of its sentence.
+        trees = ["(())" if sentence.constituency is None else sentence.constituency for sentence in sentences]
+        speakers = [sentence.speaker or None for sentence in sentences]
+        analyses = self._recoverer.analyze_document(trees, speakers=speakers, **self._options)
+        for sentence, analysis in zip(sentences, analyses, strict=True):
+            if sentence.constituency is not None:
+                sentence.recovered_constituency, sentence.empty_elements = analysis.tree, analysis.empties
+        return document
+
+
+def _get_tree(sentence: Sentence) -> Any:
+    if not (text := sentence.get_comment(RECOVERED)):
+        return None
+    # A comment has -LRB- for a parenthesis. Words and tags get back the spelling that they have in the parse.
+    leaves = tokens_of(to_node(sentence.constituency)) if sentence.constituency is not None else []
+    words = {escape(leaf.word or ""): leaf.word for leaf in leaves}
+    tags = {escape(leaf.label): leaf.label for leaf in leaves}
+
+    def respell(node: Node) -> Node:
+        return Node(tags.get(node.label, node.label), node.children, node.word and words.get(node.word, node.word))
+
+    return like(Tree("ROOT"), map_nodes(read_tree(text), respell))
+
+
+def _set_tree(sentence: Sentence, tree: Any) -> None:
+    sentence.set_comment(RECOVERED, " ".join(write_tree(to_node(tree)).splitlines()))
+
+
+def _get_empties(sentence: Sentence) -> list[Empty] | None:
+    text = sentence.get_comment(EMPTIES)
+    return [_empty(**fields) for fields in json.loads(text)] if text else None
+
+
+def _empty(antecedent: dict[str, Any] | None, **fields: Any) -> Empty:
+    kind = Speaker if antecedent and "speaker" in antecedent else Antecedent
+    return Empty(antecedent=kind(**antecedent) if antecedent else None, **fields)
+
+
+def _set_empties(sentence: Sentence, empties: list[Empty]) -> None:
+    sentence.set_comment(EMPTIES, json.dumps([asdict(empty) for empty in empties], ensure_ascii=False))
+
+
+if _NAME not in PIPELINE_NAMES:  # registered twice, as after a reload, it would run twice
+    register_processor(_NAME)(_Recovery)
+    Sentence.add_property(RECOVERED, getter=_get_tree, setter=_set_tree)
+    Sentence.add_property(EMPTIES, getter=_get_empties, setter=_set_empties)

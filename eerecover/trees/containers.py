@@ -1,0 +1,154 @@
+"""Trees inside other formats: CoNLL-2012 columns, OntoNotes' ``.onf`` reports, and comments of CoNLL-U."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+
+from eerecover.errors import InputError, NoTreesError
+from eerecover.trees.node import FAILED_PARSE, overt_words
+from eerecover.trees.reader import MAX_TREE_CHARACTERS, Record, read_records
+from eerecover.trees.writer import escape
+
+Lines = Iterable[tuple[int, str]]
+Block = list[tuple[int, str]]
+Reader = Callable[[Lines, str], Iterator[Record]]
+
+# The comments of CoNLL-U that hold a tree. The first that has the sentence's words is read.
+RECOVERED, CONSTITUENCY = "recovered_constituency", "constituency"
+_TOKEN = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?(?:\t[^\t]*){9}")
+_PARSE_BIT = re.compile(r"(?:\([^\s()*]*)*\*\)*")
+_SPEAKER_COLUMN = 9
+
+
+def _blocks(lines: Lines, name: str) -> Iterator[Block]:
+    """The runs of lines between blank ones."""
+    for filled, run in groupby(lines, lambda line: bool(line[1].strip())):
+        if filled:
+            block, size = [], 0
+            for line in run:
+                block.append(line)
+                if (size := size + len(line[1])) > 4 * MAX_TREE_CHARACTERS:
+                    raise InputError(f"{name}:{block[0][0]}: this sentence never ends; put a blank line after each")
+            yield block
+
+
+def _tree(text: str, name: str, line: int) -> Record:
+    try:
+        record, *rest = read_records([text], name, line)
+    except NoTreesError:
+        rest = []
+    if len(rest) != 1 or record.markup.strip() or rest[0].markup.strip():
+        raise InputError(f"{name}:{line}: this is not one bracketed tree; check its brackets and tags")
+    return record
+
+
+def _in_order(records: Iterable[Record], name: str) -> Iterator[Record]:
+    """With a line break between trees, and the closing record."""
+    line = 0
+    for record in records:
+        if line:
+            yield record._replace(markup="\n" + record.markup)
+        else:
+            yield record._replace(starts_document=True)
+        line = record.line
+    if not line:
+        raise NoTreesError(f"{name}:1: no tree found; give a file that has parses")
+    yield Record("\n", None, line)
+
+
+def _conll_2012(lines: Lines, name: str) -> Iterator[Record]:
+    markup = ""
+    for block in _blocks(lines, name):
+        for comment, run in groupby(block, lambda line: line[1].startswith(("#begin document", "#end document"))):
+            if comment:
+                markup += "".join(f"{text.rstrip()}\n" for _, text in run if text.startswith("#begin"))
+            elif rows := [(number, re.split(r"[ \t]+", text.strip(" \t"))) for number, text in run if text[0] != "#"]:
+                record = _tree(" ".join(_column_text(row, f"{name}:{n}") for n, row in rows), name, rows[0][0])
+                speaker = "".join(rows[0][1][_SPEAKER_COLUMN:][:1]).strip("-") or None
+                yield record._replace(markup=markup, source=None, starts_document=bool(markup), speaker=speaker)
+                markup = ""
+
+
+def _column_text(row: list[str], place: str) -> str:
+    if len(row) < 6 or not _PARSE_BIT.fullmatch(row[5]):
+        raise InputError(
+            f"{place}: not a row of CoNLL-2012; it needs a word, a tag and a parse bit such as (NP*) in columns 4 to 6"
+        )
+    opening, closing = row[5].split("*")
+    return f"{opening.replace('(', ' (')} ({escape(row[4])} {escape(row[3])}){closing}".lstrip()
+
+
+def _onf(lines: Lines, name: str) -> Iterator[Record]:
+    speaker = None
+    for block in _blocks(lines, name):
+        (number, heading), body = block[0], [text for _, text in block[2:]]
+        if heading.rstrip() == "Speaker information:":
+            names = (text.partition("name:")[2].strip() for text in body)
+            speaker = next(filter(None, names), None)
+        elif heading.rstrip() == "Tree:":
+            record = _tree("\n".join(text.removeprefix("    ") for text in body), name, number + 2)
+            yield record._replace(starts_document=False, speaker=speaker)
+            speaker = None
+
+
+def comment_parts(line: str) -> tuple[str, str]:
+    """
+    >>> comment_parts("# sent_id = 3"), comment_parts("# newdoc")
+    (('sent_id', '3'), ('newdoc', ''))
+    """
+    key, _, value = line[1:].partition("=")
+    return key.strip(), value.strip()
+
+
+def _conllu(lines: Lines, name: str) -> Iterator[Record]:
+    pending: Block = []  # comments that a blank line parts from their sentence
+    for block in _blocks(lines, name):
+        pending += block
+        if all(text[0] == "#" for _, text in block) and len(pending) < 1000:
+            continue
+        block, pending, comments, words = pending, [], {}, 0
+        for number, text in block:
+            if text[0] == "#":
+                key, value = comment_parts(text)
+                comments[key] = (number, value)
+            elif not _TOKEN.fullmatch(text):
+                raise InputError(f"{name}:{number}: not a line of CoNLL-U; it needs an id and nine fields, after tabs")
+            else:
+                words += text.partition("\t")[0].isdecimal()
+        if not (trees := [comments[key] for key in (RECOVERED, CONSTITUENCY) if key in comments]):
+            raise InputError(
+                f'{name}:{block[0][0]}: this sentence has no "# {CONSTITUENCY} =" comment; parse it for constituents'
+            )
+        for line, text in trees:
+            record = _tree(text, name, line)
+            if (count := len(overt_words(record.tree or FAILED_PARSE))) in (0, words):
+                break
+        else:
+            raise InputError(f"{name}:{line}: the tree has {count} words and the sentence {words}; parse it again")
+        starts = "newdoc" in comments or "newdoc id" in comments
+        yield record._replace(
+            markup="#begin document\n" * starts,
+            starts_document=starts,
+            id=comments.get("sent_id", (0, None))[1],
+            speaker=comments.get("speaker", (0, None))[1] or None,
+            rows=tuple(text for _, text in block),
+        )
+    if any(comment_parts(text)[0] in (RECOVERED, CONSTITUENCY) for _, text in pending):
+        raise InputError(f"{name}:{pending[0][0]}: these comments have no words under them; the file may be cut short")
+
+
+_OPENING = r"\ufeff?(?:[ \t]*+(?:#[^\n]*+)?\n)*+"
+_READERS: list[tuple[re.Pattern[str], Reader]] = [
+    (re.compile(_OPENING + r"[0-9]++(?:[-.][0-9]++)?(?:\t[^\t\n]*+){9}(?:\n|\Z)"), _conllu),
+    (
+        re.compile(_OPENING + r"[ \t]*+[^\s(<]\S*+[ \t]++[0-9]++[ \t]++[0-9]++(?:[ \t]++[^ \t\n]++){2}[ \t]++[(*]"),
+        _conll_2012,
+    ),
+    (re.compile(r"\ufeff?[-\s]*+(?:Plain sentence|Treebanked sentence|Tree):[ \t]*+\n---"), _onf),
+]
+
+
+def read_container(opening: str, lines: Lines, name: str) -> Iterator[Record] | None:
+    """The records of a text that opens so, or None if it is plain bracketed trees."""
+    reader = next((reader for pattern, reader in _READERS if pattern.match(opening)), None)
+    return reader and _in_order(reader(lines, name), name)

@@ -1,0 +1,1 @@
+"""Trees as pictures, and the page that shows them."""

@@ -1,0 +1,88 @@
+"""``--jobs``, ``--scheduler``, and folders in which a file is bad or finished."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from distributed import LocalCluster, WorkerPlugin
+from trees_in_common import BARE
+
+from eerecover.jobs import workers
+from eerecover.resources import data_dir
+
+
+@pytest.fixture
+def folder(write):
+    files = sorted((data_dir("treebank") / "dev").glob("*.parsed"))
+    write("in/long.mrg", b"".join(file.read_bytes() for file in files))
+    for file in files[:5]:
+        write(f"in/short/{file.stem}.mrg", file.read_bytes())
+    write("in/notes.txt", "no trees")
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("form", ["mrg", "html"])
+def test_jobs_change_no_byte(cli, folder, form):
+    one = cli("in", "-o", "one", "--format", form)
+    command = [sys.executable, "-m", "eerecover", "in", "-o", "three", "--format", form, "--jobs", "3"]
+    assert subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr == one.err
+    assert contents("three") == contents("one") != {}
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_bad_file_is_reported_and_a_rerun_skips_the_rest(cli, write, jobs):
+    for name in "ac":
+        write(f"in/{name}.mrg", BARE)
+    write("in/b.mrg", BARE * 70 + "(IP (VP")
+    status, _, err = cli("in", "-o", "out", "--jobs", jobs, "--quiet")
+    assert (status, sorted(map(str, contents("out")))) == (1, ["a.mrg", "c.mrg"])
+    assert "b.mrg:71" in err.splitlines()[0]
+    assert "1 file failed" in err.splitlines()[1]
+    write("in/b.mrg", BARE)
+    write("out/a.mrg", "finished")
+    os.utime("out/c.mrg", (0, 0))
+    assert "2 trees in 2 files (utf-8), 1 finished file skipped" in cli("in", "-o", "out", "--skip-finished").err
+    assert Path("out/a.mrg").read_text() == "finished"
+    assert cli("in", "-o", "out", "--skip-finished")[0::2] == (
+        0,
+        "0 trees in 0 files, 3 finished files skipped: added 0 empty elements\n",
+    )
+
+
+def test_a_file_in_place_is_never_taken_for_finished(cli, write):
+    write("in/a.mrg", BARE)
+    cli("in", "-o", "in", "--skip-finished")
+    assert "-NONE-" in Path("in/a.mrg").read_text("utf-8")
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="no SIGKILL here")
+def test_dask_loses_no_tree_when_a_worker_is_killed(cli, folder, tmp_path):
+    mark = tmp_path / "killed"
+
+    class DieOnce(WorkerPlugin):
+        def transition(self, key, start, finish, **_):
+            if start == "executing" and not mark.exists():
+                mark.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    cli("in", "-o", "here")
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=50
+        ) as cluster,
+        cluster.get_client() as client,
+    ):
+        client.register_plugin(DieOnce())
+        assert cli("in", "-o", "there", "--scheduler", cluster.scheduler_address).status == 0
+        address = cluster.scheduler_address
+    assert mark.exists()
+    assert contents("there") == contents("here")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(workers, "_CONNECTING", 0.3)
+        cli("in", "-o", "nowhere", "--scheduler", address).assert_refused(address, "no Dask scheduler")

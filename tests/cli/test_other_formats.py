@@ -1,0 +1,144 @@
+"""CoNLL-2012, ONF, CoNLL-U and gzip, in and out."""
+
+import gzip
+import json
+import random
+from pathlib import Path
+
+import conllu
+import pytest
+from stanza.utils.conll import CoNLL
+from trees_in_common import BARE, GOLD
+
+from eerecover.errors import InputError
+from eerecover.resources import data_dir
+from eerecover.trees.files import TreeFile
+from eerecover.trees.reader import read_tree
+from eerecover.trees.writer import write_tree
+
+INPUTS = Path(__file__).parents[1] / "data" / "inputs"
+SAMPLES = ["conll2012.v4_gold_conll", "ontonotes.onf", "stanza.conllu"]
+
+
+def trees(path):
+    return [write_tree(r.tree) for r in TreeFile(Path(path), Path(path)).records() if r.tree is not None]
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.encode("gb18030"),
+        lambda text: text.encode("utf-16"),
+        lambda text: ("\n\n" + text.replace("\n\n", "\n \n\n").rstrip()).encode(),
+    ],
+)
+def test_samples_as_users_save_them(write, name, save):
+    expected = (INPUTS / name).with_suffix(".expected").read_text("utf-8").splitlines()
+    data = save((INPUTS / name).read_text("utf-8"))
+    assert trees(write("any-name.txt", data)) == trees(write(f"{name}.gz", gzip.compress(data))) == expected
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_damaged_samples_give_trees_or_a_message(write, name):
+    text, chance, refused = (INPUTS / name).read_text("utf-8"), random.Random(0), 0
+    for _ in range(400):
+        at = chance.randrange(len(text))
+        path = write(name, text[:at] + chance.choice(["", *"()*#\t\n -.=1", "\n\n"]) + text[at + chance.randrange(4) :])
+        try:
+            assert all(map(read_tree, trees(path)))
+        except InputError as error:
+            refused += 1
+            assert str(error).startswith(f"{path}:")  # noqa: PT017
+    assert 0 < refused < 400
+
+
+def test_conll_2012_has_documents_and_speakers_but_no_empty_elements(cli, write):
+    turn = "talk 0 0 {} VV (TOP(IP(VP*))) - - - {} * -\n\n"
+    text = f"#begin document (talk); part 000\n{turn.format('走', 'A')}{turn.format('等', 'B')}#end document\n"
+    path = write("talk.v4_gold_conll", text * 2)
+    records = [record for record in TreeFile(path, path).records() if record.tree]
+    assert [(record.speaker, record.starts_document) for record in records] == [("A", True), ("B", False)] * 2
+    assert cli(path).out.count("#begin document") == 2
+    assert "no empty elements here" in cli("score", path, path).err
+
+
+def test_a_folder_keeps_its_layout(cli, write):
+    for name in SAMPLES:
+        write(f"in/deep/{name}", (INPUTS / name).read_bytes())
+    write("in/a.mrg.gz", gzip.compress(BARE.encode()))
+    write("in/b.parse", BARE)
+    write("in/b.onf", (INPUTS / "ontonotes.onf").read_bytes())
+    assert cli("in", "-o", "out").status == 0
+    names = sorted(path.relative_to("out").as_posix() for path in Path("out").rglob("*.*"))
+    assert names == ["a.mrg.gz", "b.parse", "deep/conll2012.mrg", "deep/ontonotes.mrg", "deep/stanza.mrg"]
+    assert gzip.decompress(Path("out/a.mrg.gz").read_bytes()) == Path("out/b.parse").read_bytes()
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_trees_never_replace_the_file_that_held_them(cli, write, name):
+    path = write("in.txt", (INPUTS / name).read_bytes())
+    cli(path, "-o", path, "--format", "mrg").assert_refused("would replace")
+    assert path.read_bytes() == (INPUTS / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-9], lambda data: BARE.encode(), lambda data: data[:12] + data[:11:-1]]
+)
+def test_damaged_gzip(cli, write, damage):
+    cli(write("a.mrg.gz", damage(gzip.compress(BARE.encode())))).assert_refused("a.mrg.gz: cannot unpack")
+
+
+def test_empty_nodes(cli):
+    (sentence,) = conllu.parse(cli("-", "--format", "conllu", stdin=GOLD).out)
+    assert [(token["id"], token["form"]) for token in sentence if token["xpos"] == "-NONE-"] == [
+        ((0, ".", 1), "我"),
+        ((1, ".", 1), "*OP*"),
+        ((3, ".", 1), "*T*"),
+    ]
+    assert sentence[5]["misc"] == {"Type": "*T*", "Label": "NP-OBJ", "Score": "1.0", "Antecedent": "0:1:1"}
+    assert sentence.metadata["recovered_constituency"] == GOLD.strip()
+
+
+def test_conllu_is_read_back_by_conllu_by_stanza_and_by_us(cli, write):
+    odd = [INPUTS / name for name in ("failed_parse.mrg", "parens.mrg", "odd_roots.mrg", "no_surface_words.parse")]
+    inputs = [*sorted((data_dir("treebank") / "dev").glob("*.parsed"))[::5], *odd]
+    assert cli(*inputs, "-o", "out.conllu").status == 0
+    expected = [json.loads(line) for line in cli(*inputs, "--format", "jsonl").out.splitlines()]
+    gaps = [[empty["gap"] for empty in entry["empties"]] for entry in expected]
+    theirs = conllu.parse(Path("out.conllu").read_text("utf-8"))
+    assert [[token["id"][0] for token in s if isinstance(token["id"], tuple)] for s in theirs] == gaps
+    stanzas = CoNLL.conll2doc("out.conllu", ignore_gapping=False).sentences
+    assert [[word.id[0] for word in s.empty_words] for s in stanzas] == gaps
+    assert [[word.text for word in s.words] for s in stanzas] == [entry["words"] or ["_"] for entry in expected]
+    assert trees("out.conllu") == [entry["tree"] for entry in expected]
+
+
+def test_conllu_keeps_its_own_columns_and_empty_nodes(cli):
+    given = (INPUTS / "stanza.conllu").read_text("utf-8")
+    out = cli("-", "--format", "conllu", stdin=given).out
+    assert "".join(line for line in out.splitlines(True) if "-NONE-" not in line and "recovered_" not in line) == given
+    assert [line.split("\t")[0] for line in out.split("\n\n")[1].splitlines() if line[0] != "#"] == [
+        "0.1",
+        "0.2",
+        "1-2",
+        "1",
+        "2",
+        "3",
+    ]
+    again = cli("-", "--format", "conllu", stdin=out).out
+    assert [line.split("\t")[:2] for line in again.splitlines()] == [line.split("\t")[:2] for line in out.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("# constituency", "# parse", ":1: this sentence has no"),
+        (" (. 。)", "", ":4: the tree has 3 words"),
+        ("\tAS\t", " AS ", ":7: not a line"),
+    ],
+)
+def test_bad_conllu(cli, old, new, message):
+    cli("-", stdin=(INPUTS / "stanza.conllu").read_text("utf-8").replace(old, new)).assert_refused(message)
