@@ -98,15 +98,13 @@ class Choices:
     def __call__(self, element: Element) -> Iterator[tuple[Antecedent, list[str]]]:
         sentence, parent = self._sentence, element.candidate.parent
         above, own = sentence.parent[parent], f"{element.type} {element.candidate.role}"
-        place = (
-            f"{own} {sentence.describe(parent)} {sentence.label[above]} {sentence.shape(sentence.before(parent, 1))}"
-        )
+        place = f"{own} {sentence.names[parent]} {sentence.label[above]} {sentence.shape(sentence.before(parent, 1))}"
         governor = f"{own} {sentence.head_word(above).lower()[:4]}"
         yield None, [f"none={own}", f"none,place={place}", f"none,governor={governor}"]
         seen: dict[str, int] = {}
         for choice, relation, path in islice(self._around(element), _MAX_CHOICES):
             if isinstance(choice, int):
-                category, name, word = sentence.label[choice], sentence.describe(choice), sentence.head_word(choice)
+                category, name, word = sentence.label[choice], sentence.names[choice], sentence.head_word(choice)
                 relation += f" {overt_subject(sentence, sentence.parent[choice]) == choice}"
             else:
                 category, name, word = parse_label(choice.label).category, choice.label, choice.type

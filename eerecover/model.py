@@ -120,15 +120,14 @@ def load_model(name: str | Path = "default", encoder: str | None = None) -> Mode
     if name == "bert":
         with needs_extra("the model bert", "bert"):
             from eerecover.pronouns.bert import AdaptedBert
-        header, arrays = read_archive(BERT_MODEL)
-        weights = {key: array.astype(np.float32) for key, array in arrays.items()}
+        header, weights = read_archive(BERT_MODEL)
         return replace(load_model(), bert=AdaptedBert(encoder or header["encoder"], weights))
     if encoder:
         raise ModelError(f"{name}: this model has no encoder; choose the model bert, or name no encoder")
     path = DEFAULT_MODEL if name == "default" else Path(name)
     header, arrays = read_archive(path)
     try:
-        return _assemble(header, {key: array.astype(np.float32) for key, array in arrays.items()})
+        return _assemble(header, arrays)
     except (LookupError, TypeError, ValueError, AttributeError, GrammarError) as error:
         raise damaged(path, f"it lacks {error}" if isinstance(error, KeyError) else error) from error
 

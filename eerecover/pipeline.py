@@ -95,6 +95,7 @@ class Pipeline:
         ]
         for job, readings in zip(jobs, found, strict=True):
             job.added = _agreed(*(self._select(self._choose(job, detections)) for detections in readings))
+        del found  # the features are most of a batch's memory, which the pronoun stage can reuse
         utterances = [
             Utterance(job.sentence, job.number, speaker, [*job.existing, *job.added])
             for job, speaker in zip_longest(jobs, speakers)

@@ -66,7 +66,7 @@ def pipeline(tmp_path_factory, grammar):
 
 
 def results(document):
-    return [(s.recovered_constituency, s.empty_elements) for s in document.sentences]
+    return [(s.recovered_constituency and str(s.recovered_constituency), s.empty_elements) for s in document.sentences]
 
 
 def test_the_parse_is_left_alone(pipeline):

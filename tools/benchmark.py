@@ -1,17 +1,20 @@
 """Time whole processes on varied trees of about 25 words, beside nltk reading and writing the same file. Unix only."""
 
 import argparse
+import compileall
 import os
 import platform
 import random
+import re
 import subprocess
 import sys
 import tempfile
-import time
 from importlib.metadata import version
 from itertools import cycle, islice
 from pathlib import Path
+from typing import NamedTuple
 
+import eerecover
 from eerecover.cli.tables import table
 from eerecover.model import load_model
 from eerecover.resources import data_dir
@@ -30,9 +33,10 @@ with open(sys.argv[1], encoding="utf-8") as source, open(sys.argv[2], "w", encod
 """
 # A child inherits its parent's peak memory, so a small fresh process starts each run and reports on it.
 MEASURE = """
-import resource, subprocess, sys
+import resource, subprocess, sys, time
+start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 _OPEN_CLASSES = ("NN", "NR", "VV", "VA", "JJ")
 _RENAMED = 0.12  # the share of their words given a new form, so that the vocabulary keeps growing as a real one does
@@ -64,54 +68,124 @@ def write_text(path: Path, labelled: list[str]) -> int:
     return sum(len(passage.turns) for passage in passages)
 
 
-def measure(name: str, size: int, arguments: list[str | Path], repeats: int, threads: int = 1) -> dict[str, object]:
-    """The fastest of some runs of Python."""
-    environment = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
-    runs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        peak = subprocess.check_output([sys.executable, "-c", MEASURE, sys.executable, *arguments], env=environment)
-        runs.append((time.perf_counter() - start, int(peak) / (2**20 if sys.platform == "darwin" else 2**10)))
-    seconds, memory = min(runs)
-    return {"run": name, "trees or lines": size, "seconds": seconds, "a second": size / seconds, "peak MB": memory}
+def lengthen(source: Path, target: Path) -> None:
+    """The same words, with every ten trees joined under one clause."""
+    trees = [tree.children[0] for document in read_corpus([source]) for tree in document.gold]
+    joined = (Node("", (Node("IP", tuple(trees[start : start + 10])),)) for start in range(0, len(trees), 10))
+    target.write_text("".join(f"{write_tree(tree)}\n" for tree in joined), encoding="utf-8")
+
+
+def scatter(source: Path, folder: Path) -> None:
+    """The same trees, in files of a hundred."""
+    folder.mkdir()
+    lines = source.read_bytes().splitlines(keepends=True)
+    for start in range(0, len(lines), 100):
+        (folder / f"{start:07}.mrg").write_bytes(b"".join(lines[start : start + 100]))
+
+
+class Run(NamedTuple):
+    name: str
+    size: int  # in trees or lines
+    arguments: list[str | Path]  # of Python
+    threads: int = 1
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def measure(runs: list[Run], repeats: int) -> dict[str, Timing]:
+    """The fastest of each. The runs take turns, so that a slow spell of the machine falls on all alike."""
+    timings: dict[str, list[Timing]] = {run.name: [] for run in runs}
+    for name, _, arguments, threads in runs * repeats:
+        environment = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
+        command = [sys.executable, "-c", MEASURE, sys.executable, *arguments]
+        seconds, peak = map(float, subprocess.check_output(command, env=environment).split())
+        timings[name].append(Timing(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)))
+    best = {name: min(found) for name, found in timings.items()}
+    rows = [
+        {"run": name, "trees or lines": size, "ms": round(1000 * best[name].seconds), "peak MB": best[name].megabytes}
+        for name, size, *_ in runs
+    ]
+    print(table(rows), end="\n\n", flush=True)
+    return best
+
+
+def recovery(name: str, size: int, source: Path, *options: str) -> Run:
+    return Run(name, size, ["-m", "eerecover", source, "-o", f"{source}-out", "--quiet", *options])
+
+
+def check_targets(folder: Path, count: int, repeats: int) -> None:
+    one, some, long, large, many, most = (folder / name for name in ("one", "some", "long", "large", "many", "most"))
+    for path, size in ((one, 1), (some, count), (large, 3 * count), (most, 10 * count)):
+        length = write_trees(path, size, gold=False)
+    lengthen(some, long)
+    scatter(large, many)
+    print(f"{length:.1f} words a tree", end="\n\n")
+    found = measure([Run("import numpy", 0, ["-c", "import numpy"]), recovery("one tree", 1, one)], 5 * repeats)
+    runs = [Run("nltk, read and write", count, ["-c", NLTK, some, folder / "nltk"]), recovery("recovery", count, some)]
+    found |= measure([*runs, recovery("sentences ten times as long", count // 10, long)], repeats)
+    runs = [
+        recovery(f"{name}, --jobs {jobs}", 3 * count, path, "--jobs", str(jobs))
+        for name, path in (("one document", large), ("many files", many))
+        for jobs in (1, 2)
+    ]
+    found |= measure(runs, max(repeats - 1, 1)) | measure([recovery("ten times the input", 10 * count, most)], 1)
+
+    def ratio(first: str, second: str, less: float = 0.0) -> float:
+        return (found[first].seconds - less) / (found[second].seconds - less)
+
+    memory = found["ten times the input"].megabytes / found["recovery"].megabytes
+    per_word = ratio("sentences ten times as long", "recovery", found["one tree"].seconds)
+    targets = [
+        ("recovery, against nltk", ratio("recovery", "nltk, read and write"), "at most 2"),
+        ("peak memory at ten times the input", memory, "at most 1.25"),
+        ("one tree, against importing numpy", ratio("one tree", "import numpy"), "at most 5"),
+        *(
+            (f"speed-up of --jobs 2, {name}", ratio(f"{name}, --jobs 1", f"{name}, --jobs 2"), "at least 1.7")
+            for name in ("one document", "many files")
+        ),
+        ("time a word, in sentences ten times as long", per_word, "at most 2"),
+    ]
+    print(table([{"ratio": name, "measured": f"{value:.2f} times", "target": aim} for name, value, aim in targets]))
+
+
+def machine() -> str:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.is_file() else None
+    return f"{model[1] if model else platform.processor()} ({platform.machine()}, {os.cpu_count()} cores)"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trees", type=int, default=10_000, help="recovery also runs on ten times as many")
+    parser.add_argument("--trees", type=int, default=10_000, help="recovery also runs on 3 and 10 times as many")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--train", type=int, metavar="TREES", help="time training on this many trees instead")
     parser.add_argument("--score", type=int, metavar="TREES", help="time recovering and scoring this many instead")
     parser.add_argument("--text", nargs="+", metavar="LABELLED", help="time both pronoun models on this text instead")
     options = parser.parse_args()
-    rows = []
+    compileall.compile_dir(Path(eerecover.__file__).parent, quiet=1)  # as pip does on installing
     with tempfile.TemporaryDirectory() as folder:
-        source, target = Path(folder, "in.mrg"), Path(folder, "out")
-        command: list[str | Path] = [source, "-o", target, "--quiet"]
-        length = 0.0
+        source, gold = Path(folder, "in.mrg"), Path(folder, "gold.mrg")
+        command: list[str | Path] = [source, "-o", Path(folder, "out"), "--quiet"]
         if options.text:
             lines, command = write_text(source, options.text), ["-m", "eerecover", "pronouns", *command]
-            rows.append(measure("default, one core", lines, command, options.repeats))
-            rows.append(measure("bert, two cores", lines, [*command, "--model", "bert"], 1, threads=2))
+            measure([Run("default, one core", lines, command)], options.repeats)
+            measure([Run("bert, two cores", lines, [*command, "--model", "bert"], threads=2)], 1)
         elif options.score:
-            gold = Path(folder, "gold.mrg")
             for count in (options.score // 10, options.score):
-                length = write_trees(gold, count, gold=True)
+                write_trees(gold, count, gold=True)
                 write_trees(source, count, gold=False)
-                rows.append(measure("eerecover", count, ["-m", "eerecover", *command], 1))
-                rows.append(measure("eerecover score", count, ["-m", "eerecover", "score", gold, target, "--quiet"], 1))
+                score = Run("score", count, ["-m", "eerecover", "score", gold, f"{source}-out", "--quiet"])
+                measure([recovery("recovery", count, source), score], 1)
         elif options.train:
-            length = write_trees(source, options.train, gold=True)
-            rows.append(measure("eerecover train", options.train, ["-m", "eerecover", "train", *command], 1))
+            write_trees(source, options.train, gold=True)
+            measure([Run("train", options.train, ["-m", "eerecover", "train", *command])], 1)
         else:
-            for count, repeats in ((1, options.repeats), (options.trees, options.repeats), (10 * options.trees, 1)):
-                length = write_trees(source, count, gold=False)
-                rows.append(measure("nltk, read and write", count, ["-c", NLTK, source, target], repeats))
-                rows.append(measure("eerecover", count, ["-m", "eerecover", *command], repeats))
-    print(table(rows))
+            check_targets(Path(folder), options.trees, options.repeats)
     packages = ", ".join(f"{name} {version(name)}" for name in ("eerecover", "nltk", "numpy", "networkx"))
-    words = f"{length:.1f} words a tree; " if length else ""
-    print(f"\n{words}{platform.machine()}, Python {platform.python_version()}, {packages}")
+    print(f"\n{machine()}, Python {platform.python_version()}, {packages}")
 
 
 if __name__ == "__main__":

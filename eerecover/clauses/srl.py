@@ -42,7 +42,7 @@ def argument_candidates(sentence: Sentence, predicate: int) -> Iterator[tuple[in
                 sister,
                 [
                     f"path={place}",
-                    f"label={sentence.describe(sister)}",
+                    f"label={sentence.names[sister]}",
                     f"head={head} {path}",
                     f"tag={sentence.head_tag(sister)} {place}",
                     f"first={words[sentence.start[sister]]} {path}",

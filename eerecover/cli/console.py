@@ -2,36 +2,41 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
-from tqdm import tqdm
-
-tqdm.monitor_interval = 0  # its thread would be alive when workers are forked
 Item = TypeVar("Item")
 
 
 class Console:
     def __init__(self, quiet: bool) -> None:
-        self._quiet = quiet
+        self._quiet, self._bars = quiet, None
+        if not quiet and sys.stderr.isatty():  # elsewhere no bar shows, and tqdm is slow to import
+            from tqdm import tqdm
+
+            tqdm.monitor_interval = 0  # its thread would be alive when workers are forked
+            self._bars = tqdm
 
     def progress(self, items: Iterable[Item], name: str, unit: str = "trees") -> Iterable[Item]:
         """A bar appears on a terminal once the work has taken a second."""
-        return tqdm(items, name, unit=f" {unit}", delay=1, leave=False, disable=self._quiet or None)
+        return self._bars(items, name, unit=f" {unit}", delay=1, leave=False) if self._bars else items
 
     @contextmanager
     def counter(self, unit: str) -> Iterator[Callable[[int], object]]:
         """The same, for work that says how far it has moved."""
-        with tqdm(unit=f" {unit}", delay=1, leave=False, disable=self._quiet or None) as bar:
-            yield bar.update
+        with self._bars(unit=f" {unit}", delay=1, leave=False) if self._bars else nullcontext() as bar:
+            yield (lambda _: None) if bar is None else bar.update
+
+    def _write(self, message: str) -> None:
+        (self._bars.write if self._bars else print)(message, file=sys.stderr)
 
     def fail(self, message: str) -> None:
         """An error after which the work goes on."""
-        tqdm.write(f"eerecover: {message}", file=sys.stderr)
+        self._write(f"eerecover: {message}")
 
     def say(self, message: str) -> None:
         if not self._quiet:
-            tqdm.write(message, file=sys.stderr)
+            self._write(message)
 
     def warn(self, message: str) -> None:
         self.say(f"eerecover: warning: {message}")

@@ -33,7 +33,7 @@ def read_parse(tree: Node) -> Parse:
         if node.word is None:
             start = len(words)
             for child in node.children:
-                visit(child)
+                visit(child)  # noqa: F821
             if len(words) > start and (category := parse_label(node.label).category) not in ROOT_LABELS:
                 brackets.append((category, start, len(words)))
         elif not is_empty(node):
@@ -41,6 +41,7 @@ def read_parse(tree: Node) -> Parse:
             words.append(node.word)
 
     visit(tree)
+    del visit  # it refers to itself, which would leave the tree to the garbage collector
     return parse
 
 

@@ -15,6 +15,7 @@ from eerecover.language import is_foreign
 from eerecover.model import Model, load_model
 from eerecover.options import Options
 from eerecover.pipeline import Pipeline, Result
+from eerecover.syntax.grammar import Grammar
 from eerecover.trees.reader import Record, parse_skimmed
 
 FOREIGN = ""  # among a batch's counts of types: its foreign trees less the others
@@ -48,7 +49,7 @@ def model_of(name: str, encoder: str | None, stamp: int) -> Model:
 
 def recover_batches(task: Task, batches: Iterable[Batch], context: Context | None = None) -> Iterator[Output]:
     model = model_of(task.model, task.encoder, task.stamp)
-    pipeline, style = Pipeline(model, task.options), task.options.pronoun_style
+    pipeline = Pipeline(model, task.options)
     # The matrices are too small to gain from threads, which would only take other workers' cores.
     with threadpool_limits(1, "blas"):
         if context:
@@ -57,14 +58,20 @@ def recover_batches(task: Task, batches: Iterable[Batch], context: Context | Non
                 records, trees = _parsed(last._replace(records=records)).with_trees()
                 pipeline.overhear(trees, [record.speaker for record in records], first)
             _recover(pipeline, _parsed(last))
-        for batch in map(_parsed, batches):
-            results, counts, texts = _recover(pipeline, batch), Counter[str](), []
-            for number, (record, result) in enumerate(zip(batch.records, results, strict=False), batch.done + 1):
-                for element in result.added:
-                    counts[element.type] += 1
-                counts[FOREIGN] += 1 if is_foreign(words_of(result), model.grammar) else -1
-                texts.append(format_result(task.form, result, record, (batch.name, number), style, model.grammar))
-            yield make_output(batch, texts, task.form == "mrg", counts)
+        for batch in batches:
+            yield _output(task, pipeline, _parsed(batch), model.grammar)
+
+
+def _output(task: Task, pipeline: Pipeline, batch: Batch, grammar: Grammar) -> Output:
+    counts, texts, style = Counter[str](), [], task.options.pronoun_style
+    for number, (record, result) in enumerate(
+        zip(batch.records, _recover(pipeline, batch), strict=False), batch.done + 1
+    ):
+        for element in result.added:
+            counts[element.type] += 1
+        counts[FOREIGN] += 1 if is_foreign(words_of(result), grammar) else -1
+        texts.append(format_result(task.form, result, record, (batch.name, number), style, grammar))
+    return make_output(batch, texts, task.form == "mrg", counts)
 
 
 def _parsed(batch: Batch) -> Batch:

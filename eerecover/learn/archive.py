@@ -28,8 +28,13 @@ def write_archive(path: Path, header: dict[str, Any], arrays: Arrays) -> None:
     text = json.dumps({"format": FORMAT_VERSION, **header}, ensure_ascii=False, separators=(",", ":"))
     members: dict[str, Any] = {"header": np.frombuffer(text.encode(), dtype=np.uint8), **arrays}
     try:
-        with open_atomically(path, "wb") as stream:
-            np.savez_compressed(stream, **members)
+        with open_atomically(path, "wb") as stream, zipfile.ZipFile(stream, "w") as archive:
+            for name, array in members.items():
+                member = zipfile.ZipInfo(f"{name}.npy")
+                # Weights hardly shrink, and unpacking them would take a sixth of the time to start.
+                member.compress_type = zipfile.ZIP_DEFLATED if name == "header" else zipfile.ZIP_STORED
+                with archive.open(member, "w", force_zip64=True) as target:
+                    np.save(target, array, allow_pickle=False)
     except OSError as error:
         raise ModelError(
             f"{path}: cannot write it ({error.strerror or error}); check the folder and its rights"
@@ -37,7 +42,7 @@ def write_archive(path: Path, header: dict[str, Any], arrays: Arrays) -> None:
 
 
 def read_archive(path: Path) -> tuple[dict[str, Any], Arrays]:
-    """The header and every array, all read and checked now."""
+    """The header and every array in float32, all read and checked now."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -51,7 +56,8 @@ def read_archive(path: Path) -> tuple[dict[str, Any], Arrays]:
                 f"{path}: model format {version} is from a newer release, and this one reads up to {FORMAT_VERSION}; "
                 "upgrade eerecover"
             )
-        if not all(array.dtype.kind == "f" and np.isfinite(array).all() for array in arrays.values()):
+        floats = {name: array.astype(np.float32) for name, array in arrays.items() if array.dtype.kind == "f"}
+        if len(floats) < len(arrays) or not all(np.isfinite(array).all() for array in floats.values()):
             raise ValueError("its weights are not all numbers")
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise ModelError(
@@ -71,4 +77,4 @@ def read_archive(path: Path) -> tuple[dict[str, Any], Arrays]:
         zlib.error,
     ) as error:
         raise damaged(path, error) from error
-    return header, arrays
+    return header, floats

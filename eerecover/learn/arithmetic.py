@@ -24,7 +24,9 @@ class Arithmetic:
         self.weights = weights
 
     def layer(self, name: str, inputs: Tensor) -> Tensor:
-        return inputs @ self.weights[name] + self.weights[f"{name}.bias"]
+        sums = inputs @ self.weights[name]
+        sums += self.weights[f"{name}.bias"]
+        return sums
 
     def tanh(self, values: Tensor) -> Tensor:
         return np.tanh(values)

@@ -33,10 +33,12 @@ class LinearModel:
         self.features = features
         self.weights = weights
         self.bias = bias
-        self._rows = {feature: row for row, feature in enumerate(features)}
+        self._rows = dict(zip(features, range(len(features)), strict=True))
 
     def distribution(self, features: list[str]) -> dict[str, float]:
         """The probability of each label."""
+        if len(self.labels) == 1:
+            return {self.labels[0]: 1.0}
         rows = [row for row in map(self._rows.get, features) if row is not None]
         scores = (np.add.reduce(self.weights.take(rows, axis=0)) + self.bias).tolist()
         highest = max(scores)

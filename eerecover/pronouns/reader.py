@@ -65,21 +65,29 @@ class NetworkReader:
         carried = _still_seen(self._lines) if lines[0].number else []
         self._lines, self._carried = [*carried, *lines], len(carried)
         self._documents = list(accumulate((line.number == 0 for line in lines), initial=self._documents[-1]))[1:]
-        vocabulary = self._network.vocabulary
-        self._page = Page(self._lines, vocabulary)
-        self._reading = Reading(self._page, vocabulary.vectors.matrix, Arithmetic(self._network.weights))
+        self._read: tuple[Page, Reading] | None = None
+
+    def _reading(self) -> tuple[Page, Reading]:
+        """Put off, since a batch may have no gap."""
+        if self._read is None:
+            vocabulary = self._network.vocabulary
+            page = Page(self._lines, vocabulary)
+            self._read = page, Reading(page, vocabulary.vectors.matrix, Arithmetic(self._network.weights))
+        return self._read
 
     def positions(self) -> list[Array]:
-        odds = self._reading.positions()
-        return [part[1:] for part in np.split(odds, self._page.starts[1:])[self._carried :]]
+        page, reading = self._reading()
+        odds = reading.positions()
+        return [part[1:] for part in np.split(odds, page.starts[1:])[self._carried :]]
 
     def pronouns(self, gaps: Sequence[Gap]) -> Guesses:
         if not gaps:
             return Guesses(np.zeros((0, len(self._network.classes)), np.float32), np.zeros(0, np.float32))
+        page, reading = self._reading()
         placed = [Gap(line + self._carried, position, cues) for line, position, cues in gaps]
-        tokens, cues = self._page.tokens_after(placed), self._page.cues(placed)
+        tokens, cues = page.tokens_after(placed), page.cues(placed)
         parts = (slice(start, start + _GAPS_AT_ONCE) for start in range(0, len(gaps), _GAPS_AT_ONCE))
-        hidden, first = map(np.vstack, zip(*(self._reading.gaps(tokens[p], cues[p]) for p in parts), strict=True))
+        hidden, first = map(np.vstack, zip(*(reading.gaps(tokens[p], cues[p]) for p in parts), strict=True))
         decisions = self._decisions + [
             (self._lines[gap.line + self._carried], self._documents[gap.line], guess)
             for gap, guess in zip(gaps, softmax(first), strict=True)
@@ -87,7 +95,7 @@ class NetworkReader:
         self._decisions = decisions[-EARLIER_GAPS:]
         lines, documents, guesses = zip(*decisions, strict=True)
         earlier, weights = decision_weights(lines, documents)
-        scores = self._reading.pronouns(hidden, (weights @ np.array(guesses)[earlier])[-len(gaps) :])
+        scores = reading.pronouns(hidden, (weights @ np.array(guesses)[earlier])[-len(gaps) :])
         return Guesses(softmax(scores[:, :-1]), scores[:, -1])
 
 

@@ -27,6 +27,13 @@ class Setting(NamedTuple):
 
 def find_frame(sentence: Sentence, phrase: int) -> Frame:
     """Climb from a verb phrase through the VPs above it."""
+    frame: Frame | None = sentence.frames.get(phrase)
+    if frame is None:
+        frame = sentence.frames[phrase] = _climb(sentence, phrase)
+    return frame
+
+
+def _climb(sentence: Sentence, phrase: int) -> Frame:
     label, groups, grammar = sentence.label, sentence.groups, sentence.grammar
     marker, fronted, previous, following = "", None, None, None
     node = phrase
@@ -48,9 +55,10 @@ def find_frame(sentence: Sentence, phrase: int) -> Frame:
             elif sentence.head_word(sister) in grammar.object_gap_particles:
                 marker = marker or "gap"
         if following is None:
-            following = next(
-                (sister for sister in sentence.after(node, 3) if label[sister] in groups.verb_phrase), None
-            )
+            for sister in sentence.after(node, 3):
+                if label[sister] in groups.verb_phrase:
+                    following = sister
+                    break
         node = sentence.parent[node]
     clause = sentence.parent[node]
     return Frame(clause if label[clause] in groups.clause else None, marker, fronted, previous, following)
@@ -58,6 +66,13 @@ def find_frame(sentence: Sentence, phrase: int) -> Frame:
 
 def find_setting(sentence: Sentence, clause: int) -> Setting:
     """Name the construction around a clause, as in ``VP:VV+object`` for the clause after a verb and its object."""
+    setting: Setting | None = sentence.settings.get(clause)
+    if setting is None:
+        setting = sentence.settings[clause] = _setting(sentence, clause)
+    return setting
+
+
+def _setting(sentence: Sentence, clause: int) -> Setting:
     label, groups = sentence.label, sentence.groups
     node = clause
     for _ in range(_MAX_CLIMB):
@@ -88,7 +103,7 @@ def _under_complementiser(sentence: Sentence, node: int, phrase: int) -> Setting
         return Setting("relative", node, modified_noun(sentence, phrase))
     if label[sentence.parent[phrase]] in groups.noun_phrase:
         return Setting("bare relative", node, modified_noun(sentence, phrase))
-    if any(label[sister] in groups.passive for sister in sentence.before(phrase, 2)):
+    if sentence.any_in(sentence.before(phrase, 2), groups.passive):
         return Setting("long passive", node, None)
     if first != node and sentence.head_tag(first) in groups.subordinator:
         return Setting("subordinate", node, sentence.head[first])
@@ -128,12 +143,18 @@ def modified_noun(sentence: Sentence, modifier: int) -> int | None:
 
 def overt_subject(sentence: Sentence, clause: int) -> int | None:
     """The child of a clause that its function tag, or else its place before the VP, shows to be the subject."""
+    if clause not in sentence.subjects:
+        sentence.subjects[clause] = _subject(sentence, clause)
+    return sentence.subjects[clause]
+
+
+def _subject(sentence: Sentence, clause: int) -> int | None:
     label, groups = sentence.label, sentence.groups
     predicate = sentence.head_child[clause]
     if label[predicate] not in groups.verb_phrase:
         return None
     sisters = sentence.before(predicate, 12)[::-1]
-    for sister in sisters:
+    for sister in sisters if sentence.functions else ():
         if sentence.has_function(sister, sentence.grammar.functions.subject):
             return sister
     for sister in sisters:
@@ -173,14 +194,15 @@ def last_complement(sentence: Sentence, phrase: int) -> int | None:
     verb = sentence.head_child[phrase]
     if label[verb] not in groups.verb:
         return None
-    return next(
-        (node for node in sentence.after(verb) if label[node] in groups.nominal or label[node] in groups.clause), None
-    )
+    for node in sentence.after(verb):
+        if label[node] in groups.nominal or label[node] in groups.clause:
+            return node
+    return None
 
 
 def has_relativiser(sentence: Sentence, phrase: int) -> bool:
     """Whether a CP ends in 的, closing quotes aside."""
-    return any(sentence.label[child] in sentence.groups.relativiser for child in sentence.children[phrase][-2:])
+    return sentence.any_in(sentence.children[phrase][-2:], sentence.groups.relativiser)
 
 
 def shared_measure(sentence: Sentence, phrase: int) -> int | None:

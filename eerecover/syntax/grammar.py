@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import lru_cache
+from sys import intern
 from typing import Any
 
 from eerecover.errors import GrammarError
@@ -96,7 +97,7 @@ class Grammar:
         return Grammar, (self.data, self._source)
 
     def _names(self, text: str, known: Names, where: str) -> Names:
-        names = frozenset(text.split())
+        names = frozenset(map(intern, text.split()))
         if unknown := names - known:
             raise GrammarError(f"{self._source}: {where} names {min(unknown)}; use one of {' '.join(sorted(known))}")
         return names

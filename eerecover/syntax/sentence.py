@@ -1,5 +1,8 @@
 """A tree laid out in arrays, with its heads and dependencies."""
 
+from sys import intern
+from typing import Any
+
 from eerecover.syntax.dialects import treebank_tag
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
@@ -36,9 +39,14 @@ class Sentence:
         self.coindex: dict[int, int] = {}
         self.indices: set[int | None] = set()  # every number in use, gapping's too
         self.doubled: dict[int, int] = {}  # node: the number of its chain's highest node
+        # What ``constructions.py`` has found out, by node.
+        self.frames: dict[int, Any] = {}
+        self.settings: dict[int, Any] = {}
+        self.subjects: dict[int, int | None] = {}
         self._lay_out(Node(ROOT, (tree,)))
         self.root = len(self.label) - 1
         self._find_heads()
+        self.names = self._describe_nodes()
 
     def _lay_out(self, tree: Node) -> None:
         grammar, lexicon = self.grammar, self.lexicon
@@ -58,11 +66,13 @@ class Sentence:
             for child in phrase.children:
                 tag, _, written = child
                 if written is None:
-                    below.append(visit(child))
+                    below.append(visit(child))  # noqa: F821
                     continue
                 word = written.translate(simplification)
                 word = spellings.get(word, word)
-                if tag not in settled:
+                if tag in settled:
+                    tag = intern(tag)  # one object for all its uses, which later look-ups need not compare
+                else:
                     if tag in grammar.suffixes and len(words) > start:
                         word = words[-1] = words[-1] + word
                     parts = parse_label(tag)
@@ -99,6 +109,7 @@ class Sentence:
             return node
 
         visit(tree)
+        del visit  # it refers to itself, which would leave the sentence to the garbage collector
 
     def _find_heads(self) -> None:
         labels, tags, analyse, by_tag = self.label, self.tags, self.grammar.analyse_phrase, self.grammar.relation_by_tag
@@ -139,6 +150,10 @@ class Sentence:
         place = self.position[node] + 1
         return self.children[self.parent[node]][place : place + most]
 
+    def any_in(self, nodes: list[int], group: frozenset[str]) -> bool:
+        """Whether any of the nodes has one of these labels."""
+        return not group.isdisjoint(map(self.label.__getitem__, nodes))
+
     def head_word(self, node: int) -> str:
         return self.words[self.head[node]]
 
@@ -152,15 +167,15 @@ class Sentence:
         """Whether the node is a nominal other than a date or time."""
         return self.label[node] in self.groups.nominal and self.tags[self.head[node]] not in self.groups.temporal
 
-    def describe(self, node: int) -> str:
-        """The label as features use it: a mark by its word, a phrase with any function tags that tell its role."""
-        label = self.label[node]
-        if label in self.groups.punctuation:
-            return self.words[self.start[node]]
-        if node in self.functions:
-            lexical = self.grammar.functions.lexical
-            return "-".join([label, *(function for function in self.functions[node] if function not in lexical)])
-        return label
+    def _describe_nodes(self) -> list[str]:
+        """Each label as features use it: a mark by its word, a phrase with any function tags that tell its role."""
+        names, marks, lexical = self.label.copy(), self.groups.punctuation, self.grammar.functions.lexical
+        for node, functions in self.functions.items():
+            names[node] = "-".join([names[node], *(function for function in functions if function not in lexical)])
+        for node, label in enumerate(self.label):
+            if label in marks:
+                names[node] = self.words[self.start[node]]
+        return names
 
     def shape(self, nodes: list[int]) -> str:
-        return " ".join([self.describe(node) for node in nodes])
+        return " ".join(map(self.names.__getitem__, nodes))

@@ -57,19 +57,26 @@ def find_candidates(sentence: Sentence) -> list[Candidate]:
     candidates: list[Candidate] = []
     binders: dict[int, int] = {}
     in_clause: set[int] = set()
+    hosts = groups.verb_phrase | groups.clause | groups.complementiser_phrase | groups.quantity
     for node in range(sentence.root - 1, -1, -1):  # parents first
-        category, parent = label[node], sentence.parent[node]
+        category = label[node]
+        if category not in hosts:
+            continue
+        parent = sentence.parent[node]
         if category in groups.verb_phrase:
             if parent in binders:
                 binders[node] = binders[parent]
+            head = label[sentence.head_child[node]]
             if parent in in_clause:
                 in_clause.add(node)
-                candidates += _conjunct_subjects(sentence, node, binders.get(node))
-            candidates += _objects(sentence, node, binders.get(node))
+                if head in groups.verb_phrase and len(sentence.children[node]) > 2:
+                    candidates += _conjunct_subjects(sentence, node, binders.get(node))
+            if head in groups.verb and head not in groups.objectless:
+                candidates += _objects(sentence, node, binders.get(node))
         elif category in groups.clause:
             if parent in binders:
                 binders[node] = binders[parent]
-            if any(label[sister] in groups.passive for sister in sentence.before(node, 1)):
+            if sentence.any_in(sentence.before(node, 1), groups.passive):
                 binders[node] = node  # parsers often leave out the CP of long 被
                 candidates.append(_candidate(sentence, "operator", node, 0, node))
             in_clause.add(node)
@@ -107,7 +114,7 @@ def attach(sentence: Sentence, candidate: Candidate) -> Site:
 def _candidate(sentence: Sentence, case: str, parent: int, position: int, binder: int | None) -> Candidate:
     children = sentence.children[parent]
     gap = sentence.start[children[position]] if position < len(children) else sentence.end[parent]
-    return Candidate(CASES[case], parent, position, gap, binder, case)
+    return tuple.__new__(Candidate, (CASES[case], parent, position, gap, binder, case))
 
 
 def _takes_operator(sentence: Sentence, phrase: int) -> bool:
@@ -158,8 +165,6 @@ def _is_surely_subject(sentence: Sentence, node: int, predicate: int) -> bool:
 def _conjunct_subjects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Candidate]:
     """Subjects of VPs after a comma, which may be clauses to which the parser gave no IP."""
     label, groups = sentence.label, sentence.groups
-    if label[sentence.head_child[phrase]] not in groups.verb_phrase:
-        return
     parted = False
     for position, child in enumerate(sentence.children[phrase]):
         if label[child] in groups.punctuation:
@@ -172,8 +177,6 @@ def _conjunct_subjects(sentence: Sentence, phrase: int, binder: int | None) -> I
 def _objects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Candidate]:
     label, groups, children = sentence.label, sentence.groups, sentence.children[phrase]
     verb = sentence.head_child[phrase]
-    if label[verb] not in groups.verb or label[verb] in groups.objectless:
-        return
     position = sentence.position[verb] + 1
     while position < len(children) and label[children[position]] in groups.aspect:
         position += 1

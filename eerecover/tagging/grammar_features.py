@@ -5,7 +5,6 @@ A stored model knows features by name, so a template that changes its meaning mu
 
 from eerecover.clauses.hierarchy import Hierarchy
 from eerecover.syntax.constructions import (
-    Setting,
     find_frame,
     find_setting,
     fronted_topic,
@@ -30,7 +29,6 @@ class GrammarFeatures:
         self._sentence = sentence
         self._hierarchy = hierarchy
         self._keeps_layers = keeps_layers
-        self._settings: dict[int, Setting] = {}
         self._relatives: dict[int, list[str]] = {}
 
     def __call__(self, candidate: Candidate) -> list[str]:
@@ -52,11 +50,6 @@ class GrammarFeatures:
             edge = sentence.label[last] if role == "operator" else sentence.label[first] in sentence.groups.verb
             features += [f"layer={doubled}", f"layers={doubled} {doubled or self._keeps_layers} {edge}"]
         return features
-
-    def _setting(self, clause: int) -> Setting:
-        if clause not in self._settings:
-            self._settings[clause] = find_setting(self._sentence, clause)
-        return self._settings[clause]
 
     def _classes(self, word: int | None) -> tuple[str, ...]:
         if word is None:
@@ -109,7 +102,7 @@ class GrammarFeatures:
             return self._relatives[phrase]
         sentence = self._sentence
         clause = phrase if sentence.label[phrase] in sentence.groups.clause else sentence.head_child[phrase]
-        kind, _, noun = self._setting(clause)
+        kind, _, noun = find_setting(sentence, clause)
         while sentence.label[sentence.head_child[clause]] in sentence.groups.clause:
             clause = sentence.head_child[clause]
         verb = sentence.head[clause]
@@ -118,7 +111,7 @@ class GrammarFeatures:
         valency = self._valency(verb)
         lacks = f"{has_subject} {marker} {valency}"
         features = [
-            f"relative={kind} {sentence.describe(phrase)}",
+            f"relative={kind} {sentence.names[phrase]}",
             f"lacks={lacks}",
             f"relative marker={marker}",
             f"kind,lacks={kind} {lacks} {noun is None}",
@@ -196,11 +189,11 @@ class GrammarFeatures:
     def _governed(self, case: str, clause: int) -> list[str]:
         """What governs the clause, which decides between ``*pro*``, ``*PRO*`` and a trace."""
         sentence = self._sentence
-        kind, top, governor = self._setting(clause)
+        kind, top, governor = find_setting(sentence, clause)
         features = [
             f"setting={kind}",
             f"case,setting={case} {kind} {top == clause} {sentence.start[top] == sentence.start[clause]}",
-            f"clause={sentence.describe(clause)} {sentence.shape(sentence.after(clause, 2))}",
+            f"clause={sentence.names[clause]} {sentence.shape(sentence.after(clause, 2))}",
         ]
         if governor is not None and "relative" not in kind:
             word = sentence.words[governor]
@@ -217,16 +210,16 @@ class GrammarFeatures:
         phrase = candidate.parent
         verb = sentence.head[phrase]
         frame = find_frame(sentence, phrase)
-        rest = " ".join([sentence.describe(node) for node in sentence.children[phrase][candidate.position :][:2]])
+        rest = " ".join([sentence.names[node] for node in sentence.children[phrase][candidate.position :][:2]])
         filled = self._valency(verb)
         kind, subject, topic = "fragment", None, None
         if frame.clause is not None:
-            kind = self._setting(frame.clause).kind
+            kind = find_setting(sentence, frame.clause).kind
             subject, topic = overt_subject(sentence, frame.clause), fronted_topic(sentence, frame.clause)
         licence = frame.marker or (kind if kind in ("disposal", "passive") or candidate.binder is not None else "free")
-        fronted = None if frame.fronted is None else sentence.describe(frame.fronted)
+        fronted = None if frame.fronted is None else sentence.names[frame.fronted]
         subject_tag = None if subject is None else sentence.head_tag(subject)
-        topic_label = None if topic is None else sentence.describe(topic)
+        topic_label = None if topic is None else sentence.names[topic]
         features = [
             *self._word("verb", verb),
             f"licence={licence}",
@@ -261,5 +254,5 @@ class GrammarFeatures:
         if frame.previous is not None:
             between = sentence.shape(sentence.after(frame.previous, 1))
             shared = last_complement(sentence, frame.previous) is not None
-            features.append(f"preceding={between} {shared} {filled} {sentence.describe(phrase)}")
+            features.append(f"preceding={between} {shared} {filled} {sentence.names[phrase]}")
         return features

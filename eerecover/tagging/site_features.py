@@ -30,7 +30,7 @@ class SiteFeatures:
         rule, above = f"{category} {sentence.shape(left)}_{sentence.shape(right)}", self._above(parent)
         words = ["", *self._words[max(candidate.gap - 1, 0) : candidate.gap]][-1], self._word_at(candidate.gap)
         features = [
-            f"phrase={sentence.describe(parent)} {parent in sentence.doubled}",
+            f"phrase={sentence.names[parent]} {parent in sentence.doubled}",
             f"near={category} {near}",
             f"near,layer={category} {near} {parent in sentence.doubled} {self._label(sentence.parent[parent])}",
             f"rule={rule}",
@@ -116,7 +116,7 @@ class SiteFeatures:
         helper = "none" if auxiliary is None else self._head(auxiliary)
         kinds = (f"in {self._label(clause)}",) if auxiliary is None else self._classes(auxiliary)
         valency, following = self._valency(phrase), sentence.shape(right[:1])
-        place = f"{sentence.describe(clause)} {self._above(clause)}"
+        place = f"{sentence.names[clause]} {self._above(clause)}"
         fronted = sentence.shape(sentence.before(top, 4))
         features = [
             f"auxiliary={helper} {near}",

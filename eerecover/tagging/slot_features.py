@@ -68,9 +68,7 @@ class Line:
                 features += ["s2", f"s3={tag}"]
         if starts_verb_phrase and last in groups.punctuation:
             features.append("s4")
-        if tag in groups.temporal and not any(
-            label[node] in groups.noun_phrase for node in sentence.after(parent[unit])
-        ):
+        if tag in groups.temporal and not sentence.any_in(sentence.after(parent[unit]), groups.noun_phrase):
             features.append("s5")
         if tag in groups.verb and (
             label[parent[unit]] in groups.verb_phrase or label[parent[unit]] in groups.noun_phrase

@@ -1,5 +1,6 @@
 """Taking empty elements out of a tree, and putting them in."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
@@ -28,38 +29,47 @@ class Placement(NamedTuple):
 
 def separate(tree: Node) -> tuple[Node | None, list[Placement]]:
     """The tree without its wordless subtrees (None if it has no words), and those subtrees. Labels are untouched."""
-    placements: list[Placement] = []
-    number = 0
-
-    def prune(node: Node) -> Node | None:
-        nonlocal number
-        kept: list[Node] = []
-        removed = []
-        changed = False
-        for child in node.children:
-            if child.word is None:
-                remainder = prune(child)
-            elif child.label.startswith(EMPTY_TAG):
-                remainder = None
-            else:
-                remainder = child
-                number += 1
-            if remainder is None:
-                removed.append((len(kept), child))
-            else:
-                kept.append(remainder)
-            if remainder is not child:
-                changed = True
-        if not kept:
-            return None
-        for position, child in removed:
-            placements.append(Placement(Site(number, position), child))
-        number += 1
-        return Node(node.label, tuple(kept)) if changed else node
-
     if tree.word is not None:
         return (None if is_empty(tree) else tree), []
-    return prune(tree), placements
+    if not _has_wordless_part(tree):
+        return tree, []
+    placements: list[Placement] = []
+    return _prune(tree, 0, placements)[0], placements
+
+
+def _has_wordless_part(tree: Node) -> bool:
+    nodes = [tree]
+    for label, children, word in nodes:
+        if children:
+            nodes += children
+        elif word is None or EMPTY_TAG in label:
+            return True
+    return False
+
+
+def _prune(node: Node, number: int, placements: list[Placement]) -> tuple[Node | None, int]:
+    """``number`` counts the nodes that were kept before this phrase, and the result's those up to its end."""
+    kept: list[Node] = []
+    removed = []
+    changed = False
+    for child in node.children:
+        if child.word is None:
+            remainder, number = _prune(child, number, placements)
+        elif child.label.startswith(EMPTY_TAG):
+            remainder = None
+        else:
+            remainder = child
+            number += 1
+        if remainder is None:
+            removed.append((len(kept), child))
+        else:
+            kept.append(remainder)
+        if remainder is not child:
+            changed = True
+    if not kept:
+        return None, number
+    placements += [Placement(Site(number, position), child) for position, child in removed]
+    return Node(node.label, tuple(kept)) if changed else node, number + 1
 
 
 def insert(tree: Node, placements: Iterable[Placement], coindices: Mapping[int, int] | None = None) -> Node:
@@ -68,36 +78,39 @@ def insert(tree: Node, placements: Iterable[Placement], coindices: Mapping[int, 
     for placement in placements:
         arrivals.setdefault(placement.site.parent, []).append(placement)
     indices = coindices or {}
+    # The numbers still to come at which something changes, the nearest last.
+    stops = [sys.maxsize, *sorted({*arrivals, *indices}, reverse=True)]
     number = -1
 
     def build(node: Node) -> Node:
         nonlocal number
         label, children, word = node
-        rebuilt = []
-        changed = False
+        waiting, rebuilt = len(stops), []
         for child in children:
-            if child.word is None:
-                rebuilt.append(result := build(child))
-                changed = changed or result is not child
-            else:
+            if child.word is not None or len(stops) == 1:
                 number += 1
                 rebuilt.append(child)
+            else:
+                rebuilt.append(build(child))  # noqa: F821
         number += 1
-        if not (changed or number in indices or number in arrivals):
-            return node
+        if number < stops[-1]:
+            return node if len(stops) == waiting else tuple.__new__(Node, (label, tuple(rebuilt), word))
+        while stops[-1] <= number:
+            stops.pop()
         if number in indices:
             label = with_coindex(label, indices[number])
-        if number in arrivals:
-            for site, arrival in sorted(arrivals[number], key=_place)[::-1]:
-                if site.layer is None:
-                    rebuilt.insert(site.position, arrival)
-                elif site.layer == parse_label(label).category:  # function tags and index stay on the outer layer
-                    rebuilt = [arrival, Node(site.layer, tuple(rebuilt))]
-                else:
-                    label, rebuilt = site.layer, [arrival, Node(label, tuple(rebuilt))]
+        for site, arrival in sorted(arrivals.get(number, ()), key=_place)[::-1]:
+            if site.layer is None:
+                rebuilt.insert(site.position, arrival)
+            elif site.layer == parse_label(label).category:  # function tags and index stay on the outer layer
+                rebuilt = [arrival, Node(site.layer, tuple(rebuilt))]
+            else:
+                label, rebuilt = site.layer, [arrival, Node(label, tuple(rebuilt))]
         return tuple.__new__(Node, (label, tuple(rebuilt), word))
 
-    return build(tree)
+    tree = build(tree)
+    del build  # it refers to itself, which would leave the tree to the garbage collector
+    return tree
 
 
 def _place(placement: Placement) -> int:

@@ -41,7 +41,7 @@ def list_empties(tree: Node) -> list[Occurrence]:
         elif node.word is not None:
             gap += 1
         for child in node.children:
-            visit(child, node.label)
+            visit(child, node.label)  # noqa: F821
         if gap > start:
             for number in range(first, len(leaves)):
                 hosts.setdefault(number, (start, gap))
@@ -51,6 +51,7 @@ def list_empties(tree: Node) -> list[Occurrence]:
             spans[coindex] = (start, gap)
 
     visit(tree, "")
+    del visit  # it refers to itself, which would leave the tree to the garbage collector
     occurrences = []
     for number, (position, node, wrapper) in enumerate(leaves):
         leaf = parse_leaf(node.word or "")

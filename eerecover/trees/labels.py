@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from sys import intern
 from typing import NamedTuple
 
 DROPPED_PRONOUN = "*pro*"
@@ -54,14 +55,14 @@ def parse_label(text: str) -> Label:
     """
     first = None if text.startswith(("-", "=")) else _SUFFIX.search(text)
     if first is None:
-        return Label(text)
+        return Label(intern(text))
     functions, numbers = [], {}
     for mark, part in _SUFFIX.findall(text, first.start()):
         if _NUMBER.fullmatch(part):
             numbers[mark] = int(part)
         else:
             functions.append(part)
-    return Label(text[: first.start()], tuple(functions), numbers.get("-"), numbers.get("="))
+    return Label(intern(text[: first.start()]), tuple(functions), numbers.get("-"), numbers.get("="))
 
 
 @lru_cache(maxsize=4096)

@@ -20,12 +20,21 @@ def write_tree(tree: Node, indented: bool = False) -> str:
 
 
 def _line(node: Node) -> str:
-    label, children, word = node
-    if word is None:
-        return f"({label} {' '.join([_line(child) for child in children])})" if children else f"({label})"
-    if "(" in word or ")" in word or label in "()":
-        return f"({escape(label)} {escape(word)})"
-    return f"({label} {word})"
+    parts: list[str] = []
+    _add((node,), parts)
+    return "".join(parts)[1:]
+
+
+def _add(nodes: tuple[Node, ...], parts: list[str]) -> None:
+    for label, children, word in nodes:
+        if word is None:
+            parts.append(" (" + label)
+            _add(children, parts)
+            parts.append(")")
+        elif "(" in word or ")" in word or label in "()":
+            parts.append(f" ({escape(label)} {escape(word)})")
+        else:
+            parts.append(f" ({label} {word})")
 
 
 def _indent(node: Node, margin: str, is_root: bool = False) -> str:
