@@ -51,7 +51,7 @@ def choose_elements(
             slots.setdefault((role, parent), []).extend(options)
             if binder is not None and binder != parent:
                 scopes.setdefault(binder, []).extend(option for option in options if option.type == TRACE)
-    chosen = []
+    chosen, beaten = [], set[Element]()
     for binder, options in scopes.items():
         operator: Antecedent = overt_operator(sentence, binder)
         if operator is None:
@@ -62,10 +62,10 @@ def choose_elements(
             if slots.pop((trace.candidate.role, trace.candidate.parent), None):
                 trace.antecedent = operator
                 chosen.append(trace)
-        for option in options:
-            if (key := (option.candidate.role, option.candidate.parent)) in slots and key[0] != "subject":
-                slots[key] = [other for other in slots[key] if other is not option]
-    return chosen + [element for element in map(_likeliest, slots.values()) if element]
+        # A clause needs its subject, whichever type it has.
+        beaten.update(option for option in options if option.candidate.role != "subject")
+    rest = (_likeliest([option for option in options if option not in beaten]) for options in slots.values())
+    return chosen + [element for element in rest if element]
 
 
 def _likeliest(options: list[Element]) -> Element | None:

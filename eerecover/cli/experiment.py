@@ -77,6 +77,8 @@ def run(options: argparse.Namespace) -> None:
 
     if options.split and not options.corpus:
         options.refuse("--split needs a corpus to split; name its folder with --corpus")
+    if options.corpus and options.name in ("pronouns", "sweeps", "restoration"):
+        options.refuse("CTB and OntoNotes have no pronoun labels; name labelled data with --train or --test")
     experiment = (ParserRun if options.name in _WITH_A_PARSER else Run)(options)
     tables = getattr(experiment, options.name.replace("-", "_"))()
     sizes, figures = experiment.sizes, experiment.figures

@@ -17,7 +17,7 @@ from eerecover.experiments.statistics import Tables
 
 WORK = Path("eerecover-work")
 # Of a full run, and of a quick one.
-_SEEDS, _EPOCHS = (3, 1), (2, 4)
+_SEEDS, _EPOCHS = (3, 1), (2, 3)
 
 
 class ParserRun(Run):

@@ -97,11 +97,12 @@ def comment_parts(line: str) -> tuple[str, str]:
     (('sent_id', '3'), ('newdoc', ''))
     """
     key, _, value = line[1:].partition("=")
-    return key.strip(), value.strip()
+    return " ".join(key.split()), value.strip()
 
 
 def _conllu(lines: Lines, name: str) -> Iterator[Record]:
     pending: Block = []  # comments that a blank line parts from their sentence
+    record = None
     for block in _blocks(lines, name):
         pending += block
         if all(text[0] == "#" for _, text in block) and len(pending) < 1000:
@@ -116,7 +117,8 @@ def _conllu(lines: Lines, name: str) -> Iterator[Record]:
             else:
                 words += text.partition("\t")[0].isdecimal()
         if not (trees := [comments[key] for key in (RECOVERED, CONSTITUENCY) if key in comments]):
-            raise InputError(
+            # A file of dependencies alone is no fault in a folder.
+            raise (InputError if record else NoTreesError)(
                 f'{name}:{block[0][0]}: this sentence has no "# {CONSTITUENCY} =" comment; parse it for constituents'
             )
         for line, text in trees:

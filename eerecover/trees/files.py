@@ -117,5 +117,5 @@ def visible_files(folder: Path) -> list[Path]:
 def _is_named_as_trees(file: TreeFile) -> bool:
     """A container is passed over where the same document has a plain file of trees, as in OntoNotes."""
     if file.suffix.endswith(_CONTAINER_ENDINGS):
-        return not any(map(file.beside, (".parse", ".parse.gz", ".mrg", ".mrg.gz")))
+        return not any(file.beside(s + packed) for s in _TREE_SUFFIXES if s != ".txt" for packed in ("", ".gz"))
     return file.suffix in _TREE_SUFFIXES

@@ -70,6 +70,7 @@ def test_a_folder_keeps_its_layout(cli, write):
         write(f"in/deep/{name}", (INPUTS / name).read_bytes())
     write("in/a.mrg.gz", gzip.compress(BARE.encode()))
     write("in/b.parse", BARE)
+    write("in/dependencies.conllu", "1\t走\t走\tVERB\tVV\t_\t0\troot\t_\t_\n")
     write("in/b.onf", (INPUTS / "ontonotes.onf").read_bytes())
     assert cli("in", "-o", "out").status == 0
     names = sorted(path.relative_to("out").as_posix() for path in Path("out").rglob("*.*"))

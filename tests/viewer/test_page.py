@@ -1,6 +1,7 @@
 """The viewer's page, in headless Chromium."""
 
 import json
+import os
 import shutil
 from itertools import pairwise
 from xml.etree import ElementTree
@@ -16,6 +17,7 @@ from eerecover.cli.main import main
 HOSTILE = "(IP (VP (VV 看) (NP (NN </script><script>document.title=1</script>) (NN <!--) (<b> '\"><img/src=x/onerror=document.title=2>))))\n"
 PLAIN = "(IP (NP (NN 雨)) (VP (VV 停)))\n"
 LONG = "(IP " + " (PU ，) ".join([BARE[6:-2]] * 14) + ")\n"
+QUIETLY = "--headless --window-size=1200,800 --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
 BROWSER, DRIVER = shutil.which("chromium") or shutil.which("chromium-browser"), shutil.which("chromedriver")
 
 
@@ -25,7 +27,7 @@ def browser():
         pytest.skip("no chromium and chromedriver on the path")
     options = webdriver.ChromeOptions()
     options.binary_location = BROWSER
-    for argument in ("--headless", "--no-sandbox", "--window-size=1200,800", "--disable-background-networking"):
+    for argument in QUIETLY.split() + ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
         options.add_argument(argument)
     with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as driver:
         yield driver

@@ -71,7 +71,7 @@ class Parser:
         for _ in range(epochs):
             # Trees of one batch take their steps together, so they should be of like length.
             order = sorted(items, key=lambda item: len(item.gold_sequence) * chance.uniform(0.8, 1.2))
-            size = min(max(len(order) // 40, 3), _BATCH)  # a small treebank needs its steps too
+            size = min(max(len(order) // 20, 3), _BATCH)  # a small treebank needs its steps too
             starts = range(0, len(order), size)
             batches += [order[start : start + size] for start in chance.sample(starts, len(starts))]
         self._train(batches, path, seed, progress)
