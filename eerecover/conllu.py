@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from eerecover.analysis import Antecedent, Empty, Speaker
 from eerecover.syntax.grammar import Grammar
-from eerecover.trees.containers import CONSTITUENCY, RECOVERED, comment_parts
+from eerecover.trees.containers import CONSTITUENCY, NEW_DOCUMENT, RECOVERED, comment_parts
 from eerecover.trees.empties import separate
 from eerecover.trees.labels import parse_label
 from eerecover.trees.node import EMPTY_TAG, Node, tokens_of
@@ -21,6 +21,8 @@ def format_conllu(record: Record, name: str, tree: Node, empties: Sequence[Empty
     """A sentence that came in CoNLL-U keeps its lines, but for an earlier run's. Any other gets ``name``."""
     rows = record.rows or list(_new_rows(record, name))
     comments = [row for row in rows if row[0] == "#" and comment_parts(row)[0] not in (RECOVERED, EMPTIES)]
+    if record.starts_document and not any(comment_parts(row)[0] in NEW_DOCUMENT for row in comments):
+        comments.insert(0, _comment("newdoc id", name))
     # By the word that they follow. A range, such as 4-5, comes after the empty nodes before word 4.
     slots: dict[int, list[str]] = {0: []}
     ranges: list[str] = []
@@ -55,8 +57,6 @@ def _new_rows(record: Record, name: str) -> Iterator[str]:
     """A sentence needs a word, so a failed parse gets a placeholder."""
     bare = record.tree and separate(record.tree)[0]
     leaves = tokens_of(bare) if bare else [Node("_", (), "_")]
-    if record.starts_document:
-        yield "# newdoc"
     yield _comment("sent_id", name)
     if record.speaker:
         yield _comment("speaker", record.speaker)

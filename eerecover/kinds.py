@@ -9,7 +9,7 @@ from eerecover.syntax.sentence import Sentence
 from eerecover.tagging.candidates import Candidate
 from eerecover.tagging.tagger import Detection
 from eerecover.trees.labels import LINKED_TYPES, OPERATOR, TRACE
-from eerecover.trees.node import Node
+from eerecover.trees.node import Node, tokens_of
 
 _UNLIKELY = 0.02
 
@@ -29,6 +29,11 @@ class Element:
     pronoun: str | None = None
     shape: Node | None = None
     pronoun_score: float | None = None  # None if the pronoun was given
+
+    @property
+    def types(self) -> list[str]:
+        """Of all its leaves."""
+        return [self.type] if self.shape is None else [leaf.word or "" for leaf in tokens_of(self.shape)]
 
 
 def kind_name(label: str, leaf_type: str) -> str:

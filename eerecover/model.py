@@ -24,6 +24,7 @@ from eerecover.tagging.sites import Sites
 from eerecover.tagging.tagger import Scanner, Tagger
 from eerecover.tagging.views import VIEWS
 from eerecover.trees.labels import TYPES
+from eerecover.trees.node import tokens_of
 
 if TYPE_CHECKING:
     from eerecover.pronouns.bert import AdaptedBert
@@ -57,7 +58,8 @@ class Model:
         """Of the empty elements that it can insert."""
         if not self.grammar.learns_inventory:
             return TYPES
-        return sorted({read_kind(kind)[2] for model in self.kinds.values() for kind in model.labels})
+        shapes = (read_kind(kind)[0] for model in self.kinds.values() for kind in model.labels)
+        return sorted({leaf.word or "" for shape in shapes for leaf in tokens_of(shape)})
 
     def reader(self) -> Reader:
         """A fresh pass of the pronoun model."""

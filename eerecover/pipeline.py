@@ -161,7 +161,7 @@ class Pipeline:
     def _select(self, elements: list[Element]) -> list[Element]:
         """Keep the types asked for, and the chains whose every link is sure enough."""
         types, least = self._options.types, self._options.min_score
-        wanted = elements if types is None else [element for element in elements if element.type in types]
+        wanted = elements if types is None else [element for element in elements if types.issuperset(element.types)]
         cut_circles(wanted)
         if not least:
             return wanted

@@ -8,10 +8,14 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from stanza.models.common.doc import Document, Sentence
-from stanza.models.constituency.parse_tree import Tree
-from stanza.pipeline.processor import Processor, register_processor
-from stanza.pipeline.registry import PIPELINE_NAMES
+try:
+    from stanza.models.common.doc import Document, Sentence
+    from stanza.models.constituency.parse_tree import Tree
+    from stanza.pipeline.processor import Processor, register_processor
+    from stanza.pipeline.registry import PIPELINE_NAMES
+except ModuleNotFoundError as error:
+    error.add_note("Install eerecover with its stanza extra: in its folder, pip install '.[stanza]'")
+    raise
 
 from eerecover.analysis import Antecedent, Empty, Speaker
 from eerecover.conllu import EMPTIES
@@ -55,7 +59,10 @@ class _Recovery(Processor):  # type: ignore[misc]
         speakers = [sentence.speaker or None for sentence in sentences]
         analyses = self._recoverer.analyze_document(trees, speakers=speakers, **self._options)
         for sentence, analysis in zip(sentences, analyses, strict=True):
-            if sentence.constituency is not None:
+            if sentence.constituency is None:
+                sentence.remove_comment(RECOVERED)
+                sentence.remove_comment(EMPTIES)
+            else:
                 sentence.recovered_constituency, sentence.empty_elements = analysis.tree, analysis.empties
         return document
 

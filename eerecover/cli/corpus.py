@@ -1,7 +1,7 @@
 """The options that name a licence holder's corpus or a grammar, which ``train`` and ``experiment`` share."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -24,10 +24,8 @@ def add_split(parser: argparse.ArgumentParser, meaning: str) -> None:
     parser.add_argument("--split", choices=split_names(), help=meaning)
 
 
-def choose_grammar(name: str | None, files: Iterable[TreeFile]) -> Grammar:
+def choose_grammar(name: str | None, files: Iterable[TreeFile], warn: Callable[[str], None]) -> Grammar:
     """The one that is named or else the default, unless another knows many more of the trees' labels."""
-    if name:
-        return load_grammar(name)
     labels: list[str] = []
     for file in islice((file for file in files if file.path and file.path.is_file()), _SAMPLE):
         try:
@@ -38,4 +36,7 @@ def choose_grammar(name: str | None, files: Iterable[TreeFile]) -> Grammar:
     grammars = {other: load_grammar(other) for other in grammar_names()}
     known = {other: sum(map((g.tags | g.phrases).__contains__, labels)) for other, g in grammars.items()}
     best = max(known, key=known.__getitem__)
-    return grammars[best if known[best] > 1.2 * known[DEFAULT_GRAMMAR] else DEFAULT_GRAMMAR]
+    better = known[best] > 1.2 * known[name or DEFAULT_GRAMMAR]
+    if name and better:
+        warn(f"these trees have the labels of the grammar {best}, not {name}; check --grammar")
+    return grammars[name or (best if better else DEFAULT_GRAMMAR)]

@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--resolve", action="store_true", help="give each anaphoric *pro* its antecedent")
     parser.add_argument("-j", "--jobs", type=positive, metavar="N", help="processes to use; the output is the same")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to run on, such as tcp://host:8786")
-    parser.add_argument("--skip-finished", action="store_true", help="leave outputs that are newer than their inputs")
+    parser.add_argument("--skip-finished", action="store_true", help="leave outputs that are newer than their input")
 
 
 def run(options: argparse.Namespace) -> None:

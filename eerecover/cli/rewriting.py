@@ -50,7 +50,7 @@ def rewrite(
     """Write what ``process`` makes of the inputs. No output file is replaced until it is whole.
 
     Without ``suffix`` the output is trees. With it, files in an output folder take that extension. There, a bad file
-    is reported and the others go on. With ``skip``, an output that is newer than its inputs is left as it is.
+    is reported and the others go on. With ``skip``, an output that is newer than its one input is left as it is.
     """
     targets = _targets(find_files(options.inputs, options.encoding), options.output, suffix)
     if suffix:
@@ -104,11 +104,19 @@ def _protect(target: Path | None, files: list[TreeFile]) -> None:
 
 
 def _is_finished(target: Path | None, files: list[TreeFile]) -> bool:
-    """An output that exists is whole. One that is its own input may or may not have been done."""
-    if target is None or not target.is_file():
+    """An output that exists is whole. But it may be its own input, and one of many inputs may lack a new one."""
+    file, *others = files
+    if others or target is None or file.path is None or not target.is_file() or file.is_at(target):
         return False
-    written = target.stat().st_mtime_ns
-    return all(file.path and not file.is_at(target) and file.path.stat().st_mtime_ns <= written for file in files)
+    sources = filter(None, [file.path, file.beside(".speakers")])
+    return all(source.stat().st_mtime_ns <= target.stat().st_mtime_ns for source in sources)
+
+
+def _is_inside(file: TreeFile, folder: Path) -> bool:
+    """Whether it lies in an output folder that is itself inside the input folder."""
+    if not (file.in_folder and file.path and folder.is_dir()):
+        return False
+    return any(above.samefile(folder) for above in file.path.parents[: len(file.relative.parts) - 1])
 
 
 def _targets(files: list[TreeFile], output: str | None, suffix: str | None) -> dict[Path | None, list[TreeFile]]:
@@ -125,7 +133,7 @@ def _targets(files: list[TreeFile], output: str | None, suffix: str | None) -> d
             raise InputError(f"{path}: there is no folder {path.parent} to write it in; create that first")
         return {path: files}
     targets: dict[Path | None, list[TreeFile]] = {}
-    for file in files:
+    for file in (file for file in files if not _is_inside(file, path)):
         target = path / file.mirrored(suffix)
         if target in targets:
             raise InputError(f"{target}: both {targets[target][0].name} and {file.name} would go here; run them apart")

@@ -114,7 +114,7 @@ class Run:
     def _base(self) -> Model:
         """What the models that an experiment trains start from."""
         options = self._options
-        grammar = choose_grammar(options.grammar, find_files(options.train or [], options.encoding))
+        grammar = choose_grammar(options.grammar, find_files(options.train or [], options.encoding), self._console.warn)
         return starting_model(self._model, grammar)
 
     def _trees(self, part: str) -> list[Document]:

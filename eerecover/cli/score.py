@@ -43,10 +43,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     with open_page(options.output) if options.output else nullcontext() as page:
-        _score(options, page)
+        try:
+            scores = _score(options, page)
+        except BrokenPipeError as error:
+            if page:
+                raise InputError(
+                    f"{options.output}: not written, as the list of errors was cut off; drop --errors"
+                ) from error
+            raise
+    print(scores)
 
 
-def _score(options: argparse.Namespace, page: IO[str] | None) -> None:
+def _score(options: argparse.Namespace, page: IO[str] | None) -> str:
     console, report, other = Console(options.quiet), Report(options.punctuation), Report(options.punctuation)
     outcomes: dict[str, Counter[Any]] = defaultdict(Counter)
     errors: list[dict[str, Any]] = []
@@ -71,7 +79,7 @@ def _score(options: argparse.Namespace, page: IO[str] | None) -> None:
 
         result["comparison"] = {metric: compare(counts, options.seed) for metric, counts in outcomes.items()}
         result |= {"resamples": RESAMPLES, "seed": options.seed}
-    print(json.dumps(result, ensure_ascii=False) if options.json else "\n\n".join(_sections(report, result)))
+    return json.dumps(result, ensure_ascii=False) if options.json else "\n\n".join(_sections(report, result))
 
 
 def _aligned(names: list[str], encoding: str | None, console: Console) -> Iterator[tuple[Scored, ...]]:

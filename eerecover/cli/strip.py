@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from eerecover.cli.arguments import add_trees_in_and_out
 from eerecover.cli.console import Console
 from eerecover.cli.rewriting import rewrite
-from eerecover.formats import format_tree
+from eerecover.formats import format_of, format_tree
 from eerecover.jobs.stream import Output, make_output, read_batches
 from eerecover.trees.empties import strip
 from eerecover.trees.files import TreeFile
@@ -26,4 +26,6 @@ def run(options: argparse.Namespace) -> None:
             yield make_output(batch, list(map(format_tree, stripped, records)), keep_markup=True)
 
     console = Console(options.quiet)
+    if format_of(options.output or "") in ("conllu", "html", "jsonl"):
+        console.warn(f"{options.output}: strip writes bracketed trees, whatever the name")
     console.say(f"{rewrite(options, console, process)}: stripped")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from eerecover.cli.arguments import add_labelled_text, add_reading, add_seed
 from eerecover.cli.console import Console, counted
-from eerecover.cli.corpus import add_grammar, add_split, choose_grammar
+from eerecover.cli.corpus import DEFAULT_GRAMMAR, add_grammar, add_split, choose_grammar
 from eerecover.errors import InputError, needs_extra
 from eerecover.model import Model, load_model, save_model
 from eerecover.resources import data_dir
@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> None:
     files = [file for name in options.trees for file in _files(name, options, console)]
     if any(file.is_at(options.output) for file in find_files([*files, *filter(None, [options.vectors])])):
         raise InputError(f"{options.output}: the model would replace these trees; name another file, such as my.npz")
-    grammar = choose_grammar(options.grammar, files)
+    grammar = choose_grammar(options.grammar, files, console.warn)
     model = starting_model(load_model(), grammar)
     corpus, passages = labelled = read_labelled(files, grammar, model.lexicon, options.encoding, options.text)
     if corpus or not passages:
@@ -79,7 +79,7 @@ def run(options: argparse.Namespace) -> None:
 def _files(name: str, options: argparse.Namespace, console: Console) -> list[TreeFile]:
     if options.split:
         return Release(Path(name), options.encoding).part(options.split, "train", console.warn)
-    if is_ldc_folder(Path(name)):
+    if options.grammar in (None, DEFAULT_GRAMMAR) and is_ldc_folder(Path(name)):
         console.say(f"{name}: training on every file; --split paper leaves out the paper's dev and test parts")
         return Release(Path(name), options.encoding).files()
     return find_files([name], options.encoding)

@@ -24,8 +24,8 @@ def measure_accuracy(model: Model, test: Sequence[Document], progress: Progress)
         for form in progress([*(model.grammar.forms or DIALECTS), *real], "inputs")
     }
     main = ["plain", *real]
-    genres = sorted({document.name.rpartition("-")[0] for document in test})
-    by_genre = {genre: [document for document in test if document.name.rpartition("-")[0] == genre] for genre in genres}
+    genres = sorted({document.genre for document in test})
+    by_genre = {genre: [document for document in test if document.genre == genre] for genre in genres}
     return {
         "F by input": [
             {"input": form, **{metric: round(counts.f, 2) for metric, counts in result.metrics.items()}}

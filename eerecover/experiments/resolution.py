@@ -102,7 +102,7 @@ def _table(model: Model, plain: Resolver, test: Sequence[Document], detected: bo
             made = {key: choice for key, choice in zip(keys, choices, strict=True) if choice != NOTHING}
             correct = {key for key, choice in made.items() if key in wanted and wanted[key].accepts(choice)}
             right[system] += [float(key in correct) for key in wanted]
-            for genre in (document.name.rpartition("-")[0] or "other", "all"):
+            for genre in (document.genre, "all"):
                 counts = totals[genre][system]
                 counts.gold, counts.test, counts.right = (
                     counts.gold + len(wanted),

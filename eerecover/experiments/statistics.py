@@ -26,7 +26,7 @@ def percent(part: float, whole: float) -> float:
 
 
 def treebank_statistics(corpus: Sequence[Document], model: Model) -> Tables:
-    """``model`` finds the clauses. A document's genre is its file's name up to the last hyphen."""
+    """``model`` finds the clauses."""
     trees = [tree for document in corpus for tree in document.gold]
     empties = [empty for tree in trees for empty in list_empties(tree)]
     types = Counter(empty.leaf.type for empty in empties)
@@ -34,7 +34,7 @@ def treebank_statistics(corpus: Sequence[Document], model: Model) -> Tables:
     roles = Counter((empty.leaf.type, role_of(empty.wrapper, model.grammar)) for empty in empties)
     genres: dict[str, list[Node]] = {}
     for document in corpus:
-        genres.setdefault(document.name.rpartition("-")[0] or "other", []).extend(document.gold)
+        genres.setdefault(document.genre, []).extend(document.gold)
     return {
         "size": [{"genre": name, **profile(part, model)} for name, part in [*sorted(genres.items()), ("all", trees)]],
         "types (Kong & Zhou, table 1)": [

@@ -67,8 +67,7 @@ def _output(task: Task, pipeline: Pipeline, batch: Batch, grammar: Grammar) -> O
     for number, (record, result) in enumerate(
         zip(batch.records, _recover(pipeline, batch), strict=False), batch.done + 1
     ):
-        for element in result.added:
-            counts[element.type] += 1
+        counts.update([name for element in result.added for name in element.types])
         counts[FOREIGN] += 1 if is_foreign(words_of(result), grammar) else -1
         texts.append(format_result(task.form, result, record, (batch.name, number), style, grammar))
     return make_output(batch, texts, task.form == "mrg", counts)

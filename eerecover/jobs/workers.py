@@ -1,6 +1,7 @@
 """Recovering chunks in a pool of processes or on a Dask cluster, with the outputs in order."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
@@ -69,6 +70,11 @@ def cluster(address: str, workers: int | None) -> Iterator[tuple[Executor, int]]
     """The scheduler gives a dead worker's chunks to another. ``workers`` is by default the cluster's threads."""
     with needs_extra("--scheduler", "dask"):
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm.core import CommClosedError
+    if address.startswith("http"):
+        raise EERecoverError(f"{address}: that is a dashboard's address; give the scheduler's, such as tcp://HOST:8786")
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # what goes wrong is said below
     try:
         client = Client(address, timeout=_CONNECTING, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -80,8 +86,11 @@ def cluster(address: str, workers: int | None) -> Iterator[tuple[Executor, int]]
             raise EERecoverError(f"{address}: this cluster has no workers; start some with dask worker") from error
         try:
             yield client.get_executor(pure=False), workers or sum(client.nthreads().values())
-        except (KilledWorker, CancelledError) as error:
+        except KilledWorker as error:
             raise EERecoverError(
-                f"{address}: the cluster could not finish ({error}); see that its workers have eerecover and enough "
-                "memory, and run it again with --skip-finished"
+                f"{address}: one worker after another died; see that they have eerecover and enough memory"
+            ) from error
+        except (CancelledError, CommClosedError, ClosedClientError) as error:
+            raise EERecoverError(
+                f"{address}: the scheduler has gone; start it, and run this again with --skip-finished"
             ) from error

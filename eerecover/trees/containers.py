@@ -18,6 +18,8 @@ RECOVERED, CONSTITUENCY = "recovered_constituency", "constituency"
 _TOKEN = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?(?:\t[^\t]*){9}")
 _PARSE_BIT = re.compile(r"(?:\([^\s()*]*)*\*\)*")
 _SPEAKER_COLUMN = 9
+_UNPARSED = f'this sentence has no "# {CONSTITUENCY} =" comment; parse it for constituents'
+NEW_DOCUMENT = ("newdoc", "newdoc id")
 
 
 def _blocks(lines: Lines, name: str) -> Iterator[Block]:
@@ -102,7 +104,7 @@ def comment_parts(line: str) -> tuple[str, str]:
 
 def _conllu(lines: Lines, name: str) -> Iterator[Record]:
     pending: Block = []  # comments that a blank line parts from their sentence
-    record = None
+    record, unparsed, document = None, 0, ""
     for block in _blocks(lines, name):
         pending += block
         if all(text[0] == "#" for _, text in block) and len(pending) < 1000:
@@ -116,18 +118,20 @@ def _conllu(lines: Lines, name: str) -> Iterator[Record]:
                 raise InputError(f"{name}:{number}: not a line of CoNLL-U; it needs an id and nine fields, after tabs")
             else:
                 words += text.partition("\t")[0].isdecimal()
-        if not (trees := [comments[key] for key in (RECOVERED, CONSTITUENCY) if key in comments]):
-            # A file of dependencies alone is no fault in a folder.
-            raise (InputError if record else NoTreesError)(
-                f'{name}:{block[0][0]}: this sentence has no "# {CONSTITUENCY} =" comment; parse it for constituents'
-            )
+        trees = [comments[key] for key in (RECOVERED, CONSTITUENCY) if key in comments]
+        unparsed = unparsed or (0 if trees else block[0][0])
+        if unparsed and (trees or record):
+            raise InputError(f"{name}:{unparsed}: {_UNPARSED}")
+        if not trees:
+            continue
         for line, text in trees:
             record = _tree(text, name, line)
             if (count := len(overt_words(record.tree or FAILED_PARSE))) in (0, words):
                 break
         else:
             raise InputError(f"{name}:{line}: the tree has {count} words and the sentence {words}; parse it again")
-        starts = "newdoc" in comments or "newdoc id" in comments
+        previous, document = document, comments.get("doc_id", (0, document))[1]  # as stanza marks documents
+        starts = document != previous or any(key in comments for key in NEW_DOCUMENT)
         yield record._replace(
             markup="#begin document\n" * starts,
             starts_document=starts,
@@ -135,11 +139,14 @@ def _conllu(lines: Lines, name: str) -> Iterator[Record]:
             speaker=comments.get("speaker", (0, None))[1] or None,
             rows=tuple(text for _, text in block),
         )
+    if unparsed:  # a file of dependencies alone is no fault in a folder
+        raise NoTreesError(f"{name}:{unparsed}: {_UNPARSED}")
     if any(comment_parts(text)[0] in (RECOVERED, CONSTITUENCY) for _, text in pending):
         raise InputError(f"{name}:{pending[0][0]}: these comments have no words under them; the file may be cut short")
 
 
-_OPENING = r"\ufeff?(?:[ \t]*+(?:#[^\n]*+)?\n)*+"
+# Up to the first row, which must hold no bracketed tree, as a row of some other table may.
+_OPENING = r"\ufeff?(?:[ \t]*+(?:#[^\n]*+)?\n)*+(?![^\n]{0,5000}?\([A-Z_]++ [^\s()*]++\)\))"
 _READERS: list[tuple[re.Pattern[str], Reader]] = [
     (re.compile(_OPENING + r"[0-9]++(?:[-.][0-9]++)?(?:\t[^\t\n]*+){9}(?:\n|\Z)"), _conllu),
     (

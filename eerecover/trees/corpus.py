@@ -22,6 +22,7 @@ class Document(NamedTuple):
     parsed: list[Node]
     speakers: Sequence[str | None] = ()
     links: Sequence[Link] = ()
+    genre: str = "other"
 
     def speaker(self, number: int) -> str | None:
         return self.speakers[number] if self.speakers else None
@@ -53,7 +54,7 @@ def read_documents(file: TreeFile) -> Iterator[Document]:
             for number in range(start, end)
             for link in links.get(number, ())
         ]
-        yield Document(file.stem, trees[start:end], parses[start:end], speakers[start:end], inside)
+        yield Document(file.stem, trees[start:end], parses[start:end], speakers[start:end], inside, file.genre)
         start = end
 
 

@@ -15,6 +15,9 @@ from eerecover.trees.reader import Record, read_records
 CTB_SUFFIXES = (".fid", ".nw", ".mz", ".bn", ".bc", ".wb", ".df", ".sc", ".cs")
 _TREE_SUFFIXES = (".mrg", ".tree", ".trees", ".penn", ".ptb", ".ctb", ".txt", ".parse", *CTB_SUFFIXES)
 _CONTAINER_ENDINGS = (".onf", "conll", ".conllu")
+# What lies beside a container in OntoNotes, and in our own layout.
+_COMPANIONS = (".coref", ".name", ".parallel", ".prop", ".sense", ".speaker", ".speakers", ".links")
+_GENRE_FOLDERS = ("bc", "bn", "mz", "nw", "tc", "wb")  # of OntoNotes
 
 
 @dataclass
@@ -43,6 +46,14 @@ class TreeFile:
     def suffix(self) -> str:
         """In lower case, and without ``.gz``."""
         return self._unpacked.suffix.lower()
+
+    @property
+    def genre(self) -> str:
+        """By CTB's extension or OntoNotes' folder, or else the name up to its last hyphen."""
+        if self.suffix in CTB_SUFFIXES[1:]:
+            return self.suffix[1:]
+        folders = (name for name in (self.path or self.relative).parts[-4:-1] if name in _GENRE_FOLDERS)
+        return next(folders, None) or self.stem.rpartition("-")[0] or "other"
 
     def beside(self, suffix: str) -> Path | None:
         """The file of the same name with this extension, if there is one."""
@@ -100,7 +111,7 @@ def find_files(names: Iterable[str | Path | TreeFile], encoding: str | None = No
             visible = [TreeFile(path / found, found, encoding, in_folder=True) for found in visible_files(path)]
             if not visible:
                 raise InputError(f"{path}: the folder has no files; name a folder of bracketed trees")
-            files += list(filter(_is_named_as_trees, visible)) or visible
+            files += _choose(visible)
         elif path.exists():
             files.append(TreeFile(path, Path(path.name), encoding))
         else:
@@ -114,7 +125,14 @@ def visible_files(folder: Path) -> list[Path]:
     return [found for found in inside if not any(part.startswith(".") for part in found.parts)]
 
 
-def _is_named_as_trees(file: TreeFile) -> bool:
+def _choose(files: list[TreeFile]) -> list[TreeFile]:
+    named = list(filter(is_named_as_trees, files))
+    if any(file.suffix in _TREE_SUFFIXES for file in named):
+        return named
+    return [file for file in files if not (named and file.suffix in _COMPANIONS)]
+
+
+def is_named_as_trees(file: TreeFile) -> bool:
     """A container is passed over where the same document has a plain file of trees, as in OntoNotes."""
     if file.suffix.endswith(_CONTAINER_ENDINGS):
         return not any(file.beside(s + packed) for s in _TREE_SUFFIXES if s != ".txt" for packed in ("", ".gz"))

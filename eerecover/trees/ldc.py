@@ -10,12 +10,13 @@ from typing import Any
 
 from eerecover.errors import InputError
 from eerecover.resources import data_dir
-from eerecover.trees.files import CTB_SUFFIXES, TreeFile, visible_files
+from eerecover.trees.decoding import open_bytes
+from eerecover.trees.files import CTB_SUFFIXES, TreeFile, is_named_as_trees, visible_files
 
 _CTB = re.compile(r"chtb_(\d{3,4})", re.IGNORECASE)
 _NUMBERED = re.compile(r".+_(\d{4})")
 _ONTONOTES = (".parse", ".onf")  # the first is read where a document has both
-_OTHER_LANGUAGES = {"english", "arabic"}
+_NOT_CHINESE_TREES = {"english", "arabic", "doc", "docs"}  # folders of a release
 
 
 @cache
@@ -29,7 +30,8 @@ def split_names() -> list[str]:
 
 def is_ldc_folder(folder: Path) -> bool:
     return folder.is_dir() and (
-        any(path.suffix in CTB_SUFFIXES for path in folder.rglob("chtb_*")) or any(folder.rglob("chinese/annotations"))
+        any(TreeFile(path, path).suffix in CTB_SUFFIXES for path in folder.rglob("chtb_*"))
+        or any(TreeFile(path, path).suffix in _ONTONOTES for path in folder.rglob("chinese/annotations/**/*_*"))
     )
 
 
@@ -41,6 +43,7 @@ class Release:
             raise InputError(f"{folder}: no such folder; name the one that the LDC's archive unpacks to")
         self._folder = folder
         copies: dict[str, list[TreeFile]] = {}
+        self._others: list[TreeFile] = []
         for path in visible_files(folder):
             file = TreeFile(folder / path, path, encoding, in_folder=True)
             wanted: tuple[str, ...]
@@ -48,8 +51,12 @@ class Release:
                 name, wanted = f"chtb_{int(ctb[1]):04}", (*CTB_SUFFIXES, *_ONTONOTES, ".mrg")
             else:
                 name, wanted = str(path.with_name(file.stem)), _ONTONOTES
-            if file.suffix in wanted and _NUMBERED.fullmatch(name) and _OTHER_LANGUAGES.isdisjoint(path.parts):
+            if not _NOT_CHINESE_TREES.isdisjoint(path.parts):
+                continue
+            if file.suffix in wanted and _NUMBERED.fullmatch(name):
                 copies.setdefault(name, []).append(file)
+            elif not ctb and is_named_as_trees(file):
+                self._others.append(file)
         chosen = {name: _with_trees(files) for name, files in sorted(copies.items())}
         self._numbered = [(int(name[-4:]), name, file) for name, file in chosen.items() if file]
         if not self._numbered:
@@ -59,7 +66,8 @@ class Release:
             )
 
     def files(self) -> list[TreeFile]:
-        return [file for _, _, file in self._numbered]
+        """With any other files of trees that lie among the release's."""
+        return [file for _, _, file in self._numbered] + self._others
 
     def part(self, split: str, part: str, warn: Callable[[str], None]) -> list[TreeFile]:
         """``train``, ``dev`` or ``test``. A part that lacks some files is used, with a warning that names them."""
@@ -91,8 +99,8 @@ def _with_trees(copies: list[TreeFile]) -> TreeFile | None:
 
 
 def _has_trees(file: TreeFile) -> bool:
-    assert file.path
-    return re.search(rb"\([A-Z][-A-Z0-9=]*\s*\([-A-Z]", file.path.read_bytes().replace(b"\0", b"")) is not None
+    with open_bytes(file.path, "check its rights") as stream:
+        return re.search(rb"\([A-Z][-A-Z0-9=]*\s*\([-A-Z]", stream.read(1 << 20).replace(b"\0", b"")) is not None
 
 
 def _numbers(ranges: list[list[int]]) -> set[int]:

@@ -69,7 +69,8 @@ def test_train_finds_the_trees_and_keeps_the_default_pronouns(cli, write):
     status, _, err = cli("train", "ldc", "--split", "paper", "-o", "my.npz")
     assert (status, load_model("my.npz").about["trees"], load_model("my.npz").about["pronouns"]) == (0, 2, "default")
     assert "keeping the default pronoun network" in err
-    assert f"{len(NUMBERS)} trees" in cli("train", "ldc", "-o", "my.npz").err
+    write("ldc/mine.mrg", GOLD)
+    assert f"{len(NUMBERS) + 1} trees" in cli("train", "ldc", "-o", "my.npz").err
 
 
 def test_a_wrong_folder_or_a_missing_part_is_named(cli, write):
@@ -90,7 +91,7 @@ def write_ontonotes(write, parts):
 def test_coref_links_a_pronoun_within_its_part(write, tmp_path):
     write_ontonotes(write, [COREF, "邻居 阿姨 来 了 。\n" + COREF.splitlines(True)[1]])
     (document,) = read_corpus(Release(tmp_path / "on").files())
-    assert document.links == [(1, 0, 0, 0, 2)]
+    assert (document.links, document.genre) == ([(1, 0, 0, 0, 2)], "bc")
 
 
 def test_coref_trains_the_resolver(cli, write, model):

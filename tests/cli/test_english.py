@@ -36,6 +36,8 @@ def test_types_are_the_treebanks(cli, english):
     bare = cli("strip", "-", stdin=GOLD).out
     found = cli("-", "--model", english, "--types", "EXP,U", "--format", "jsonl", stdin=bare).out.splitlines()
     assert {empty["type"] for line in found for empty in json.loads(line)["empties"]} == {"*EXP*", "*U*"}
+    assert "(-NONE- 0)" not in cli("-", "--model", english, "--types", "T", stdin=bare).out
+    assert f"added {GOLD.count('-NONE-')} " in cli("-", "--model", english, stdin=bare).err
     assert cli("-", "--model", english, "--types", "pro", stdin=bare).status == 2
     assert cli("-", "--types", "EXP", stdin=bare).status == 2
 

@@ -55,6 +55,14 @@ def test_a_bad_file_is_reported_and_a_rerun_skips_the_rest(cli, write, jobs):
     )
 
 
+def test_a_rerun_leaves_out_an_inner_out_and_notices_new_speakers(cli, write):
+    write("in/a.mrg", BARE)
+    cli("in", "-o", "in/out")
+    assert "0 trees in 0 files, 1 finished" in cli("in", "-o", "in/out", "--skip-finished").err
+    os.utime(write("in/a.speakers", "甲\n"), (2**31, 2**31))
+    assert "1 tree in 1 file (utf-8):" in cli("in", "-o", "in/out", "--skip-finished").err
+
+
 def test_a_file_in_place_is_never_taken_for_finished(cli, write):
     write("in/a.mrg", BARE)
     cli("in", "-o", "in", "--skip-finished")

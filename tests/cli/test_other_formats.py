@@ -143,3 +143,29 @@ def test_conllu_keeps_its_own_columns_and_empty_nodes(cli):
 )
 def test_bad_conllu(cli, old, new, message):
     cli("-", stdin=(INPUTS / "stanza.conllu").read_text("utf-8").replace(old, new)).assert_refused(message)
+
+
+def test_documents_stay_apart_in_conllu(cli, write):
+    first, second = (INPUTS / "stanza.conllu").read_text("utf-8").partition("\n")[2].strip().split("\n\n")
+    write("in/a.conllu", f"{first}\n")
+    write("in/b.conllu", f"# doc_id = 1\n{first}\n\n# doc_id = 1\n{second}\n\n# doc_id = 2\n{second}\n")
+    cli("in", "-o", "all.conllu", "--resolve")
+    assert [len(document) for document in TreeFile(Path("all.conllu"), Path("all")).documents()] == [1, 2, 1]
+    assert Path("all.conllu").read_text("utf-8").count("Antecedent=") == 1
+
+
+def test_a_first_sentence_with_no_parse_is_a_fault_in_a_folder_too(cli, write):
+    write("in/a.conllu", (INPUTS / "stanza.conllu").read_text("utf-8").replace("# constituency", "# parse", 1))
+    cli("in").assert_refused("a.conllu:1")
+
+
+def test_a_container_hides_no_trees_of_another_extension(cli, write):
+    write("in/a.out", BARE)
+    write("in/b.onf", (INPUTS / "ontonotes.onf").read_bytes())
+    write("in/b.coref", "(no tree\n")
+    assert "2 trees in 2 files" in cli("in").err
+
+
+@pytest.mark.parametrize("row", ["doc\t0\t1\tnews\tok\t", "1\t" * 9])
+def test_a_table_with_a_column_of_trees_is_no_container(cli, row):
+    assert cli("strip", "-", "--collapse", stdin=row + GOLD).out == row + BARE

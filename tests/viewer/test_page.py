@@ -110,6 +110,8 @@ def test_score_marks_errors_on_each_side(browser, show, capsys):
     assert texts(browser, "figcaption") == ["gold", "system"]
     assert texts(browser, "li") == ["wrong type: gold has *pro* at gap 0, test has *PRO* at gap 0"]
     assert len(texts(browser, ".mark.fault")) == 2
+    show("score", GOLD, GOLD.replace(":我", ":你"))
+    assert texts(browser, ".note") == ["我", "wrong pronoun", "你", "wrong pronoun"]
 
 
 def test_entries_cannot_end_their_element(tmp_path):
