@@ -58,6 +58,8 @@ def _new_rows(record: Record, name: str) -> Iterator[str]:
     bare = record.tree and separate(record.tree)[0]
     leaves = tokens_of(bare) if bare else [Node("_", (), "_")]
     yield _comment("sent_id", name)
+    if record.id:
+        yield _comment("source_id", record.id)
     if record.speaker:
         yield _comment("speaker", record.speaker)
     yield _comment("text", " ".join(leaf.word or "" for leaf in leaves))

@@ -1,8 +1,10 @@
 """The output formats of recovery."""
 
 import json
+import re
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from eerecover.analysis import clauses_of, empties_of, picture_of, words_of
 from eerecover.conllu import format_conllu
@@ -20,6 +22,19 @@ FORMATS: dict[str, str | None] = {"mrg": None, "jsonl": ".jsonl", "text": ".txt"
 _FORMAT_OF_SUFFIX = {suffix: form for form, suffix in FORMATS.items()} | {".text": "text", ".htm": "html"}
 
 
+class Place(NamedTuple):
+    """A tree's file, by its path and by a title that no other input has, and the tree's number there."""
+
+    name: str
+    title: str
+    number: int
+
+    @property
+    def sentence_id(self) -> str:
+        """CoNLL-U allows it no space, and keeps the slash for parallel treebanks."""
+        return re.sub(r"[\s/\\]+", "_", f"{self.title}-{self.number}")
+
+
 def format_of(name: str) -> str:
     """
     >>> format_of("a.JSONL.gz"), format_of("a.trees")
@@ -33,10 +48,7 @@ def format_tree(tree: Node, record: Record) -> str:
     return record.source if record.source is not None and tree == record.tree else write_tree(tree, record.indented)
 
 
-def format_result(
-    form: str, result: Result, record: Record, place: tuple[str, int], style: str, grammar: Grammar
-) -> str:
-    """``place`` is the name of the tree's file, and its number there."""
+def format_result(form: str, result: Result, record: Record, place: Place, style: str, grammar: Grammar) -> str:
     if form in ("text", "conllu", "html") and style == "word":  # each has its own way to show a pronoun as a word
         style = "tag"
     tree = restyle(result.tree, style, grammar)
@@ -50,11 +62,10 @@ def format_result(
         return json.dumps(fields if record.id is None else {"id": record.id, **fields}, ensure_ascii=False) + "\n"
     if style == "none":
         empties = tuple(replace(empty, pronoun=None) for empty in empties)
-    name, number = place
     if form == "conllu":
-        return format_conllu(record, f"{'_'.join(Path(name).name.split())}-{number}", tree, empties, grammar)
+        return format_conllu(record, place.sentence_id, tree, empties, grammar)
     picture = picture_of(tree, empties, clauses_of(result), result.pronoun_scores)
-    return entry(f"{name}:{record.line}", [tree], {"": picture})
+    return entry(f"{place.name}:{record.line}", [tree], {"": picture})
 
 
 def _text(tree: Node, grammar: Grammar) -> str:

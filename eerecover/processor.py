@@ -22,7 +22,7 @@ from eerecover.conllu import EMPTIES
 from eerecover.recoverer import Keywords, load
 from eerecover.trees.containers import RECOVERED
 from eerecover.trees.convert import like, to_node
-from eerecover.trees.node import Node, map_nodes, tokens_of
+from eerecover.trees.node import Node, map_nodes
 from eerecover.trees.reader import read_tree
 from eerecover.trees.writer import escape, write_tree
 
@@ -53,6 +53,8 @@ class _Recovery(Processor):  # type: ignore[misc]
         """stanza calls this when a requirement is missing."""
 
     def process(self, document: Document) -> Document:
+        if not isinstance(document, Document):
+            raise TypeError(f"{_NAME} reads parses; pass a parsed Document, or put tokenize,pos,constituency before it")
         sentences = document.sentences
         # A sentence with no parse keeps its place, so that an antecedent's number is that of its sentence.
         trees = ["(())" if sentence.constituency is None else sentence.constituency for sentence in sentences]
@@ -71,8 +73,9 @@ def _get_tree(sentence: Sentence) -> Any:
     if not (text := sentence.get_comment(RECOVERED)):
         return None
     # A comment has -LRB- for a parenthesis. Words and tags get back the spelling that they have in the parse.
-    leaves = tokens_of(to_node(sentence.constituency)) if sentence.constituency is not None else []
-    words = {escape(leaf.word or ""): leaf.word for leaf in leaves}
+    # The parse may be no tree of ours: stanza loses a word that is a space when it reads its own comment back.
+    leaves = list(sentence.constituency.yield_preterminals()) if sentence.constituency is not None else []
+    words = {escape(leaf.children[0].label): leaf.children[0].label for leaf in leaves}
     tags = {escape(leaf.label): leaf.label for leaf in leaves}
 
     def respell(node: Node) -> Node:

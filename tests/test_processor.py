@@ -6,6 +6,7 @@ import pickle
 import pytest
 import stanza
 from stanza.models.common.doc import Document
+from stanza.models.constituency.parse_tree import Tree
 from stanza.pipeline.core import PipelineRequirementsException
 from stanza.pipeline.processor import ProcessorVariant, register_processor_variant
 from stanza.utils.conll import CoNLL
@@ -115,6 +116,23 @@ def test_without_a_parser(pipeline):
     with pytest.raises(PipelineRequirementsException):
         pipeline("tokenize,eerecover")
     assert results(pipeline("tokenize,eerecover", eerecover_check_requirements=False)(SLEPT)) == [(None, None)]
+
+
+def test_alone_it_takes_parsed_documents(pipeline):
+    alone = pipeline("eerecover", eerecover_check_requirements=False)
+    assert results(alone(pipeline("tokenize,pos,constituency")(SLEPT))) == results(pipeline()(SLEPT))
+    with pytest.raises(TypeError, match="parsed Document"):
+        alone(SLEPT)
+
+
+@pytest.mark.parametrize("word", ["\u3000", "\xa0", "New\u3000York", ":)"])
+def test_odd_words_survive(pipeline, word):
+    document = Document([[{"id": 1, "text": "睡"}, {"id": 2, "text": word}]])
+    verb, other = Tree("VV", [Tree("睡")]), Tree("PU", [Tree(word)])
+    document.sentences[0].constituency = Tree("ROOT", [Tree("IP", [Tree("VP", [verb]), other])])
+    pipeline("eerecover", eerecover_check_requirements=False, eerecover_pronoun_style="none")(document)
+    (sentence,) = Document.from_serialized(document.to_serialized()).sentences
+    assert sentence.recovered_constituency.leaf_labels() == ["*pro*", "睡", word]
 
 
 def test_a_reload_registers_nothing_twice():

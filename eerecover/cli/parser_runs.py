@@ -37,6 +37,8 @@ class ParserRun(Run):
             raise InputError(
                 "the paper's tables are of Chinese; for these trees, run the experiments parsing and taggers"
             )
+        if not self._options.corpus:
+            self._console.warn("the published figures are of CTB 6.0; to compare with them, name it with --corpus")
         with self._parsed() as folders:
             return reproduce(self._study, folders, self._score(folders), self._training)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from threadpoolctl import threadpool_limits
 
 from eerecover.analysis import words_of
-from eerecover.formats import format_result
+from eerecover.formats import Place, format_result
 from eerecover.jobs.stream import Batch, Output, make_output
 from eerecover.language import is_foreign
 from eerecover.model import Model, load_model
@@ -69,7 +69,8 @@ def _output(task: Task, pipeline: Pipeline, batch: Batch, grammar: Grammar) -> O
     ):
         counts.update([name for element in result.added for name in element.types])
         counts[FOREIGN] += 1 if is_foreign(words_of(result), grammar) else -1
-        texts.append(format_result(task.form, result, record, (batch.name, number), style, grammar))
+        place = Place(batch.name, batch.title, number)
+        texts.append(format_result(task.form, result, record, place, style, grammar))
     return make_output(batch, texts, task.form == "mrg", counts)
 
 

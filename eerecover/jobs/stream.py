@@ -13,10 +13,14 @@ from eerecover.trees.sidecars import read_speakers
 
 
 class Batch(NamedTuple):
-    """Some records of the file numbered ``file``, after ``done`` of its trees. Only the last may have no tree."""
+    """Some records of the file numbered ``file``, after ``done`` of its trees. Only the last may have no tree.
+
+    ``name`` is the file's path. ``title`` is its place in its folder, unless an earlier file has that title.
+    """
 
     file: int
     name: str
+    title: str
     done: int
     records: list[Record]
     error: InputError | None = None
@@ -39,15 +43,17 @@ class Output(NamedTuple):
 
 def read_batches(files: Iterable[TreeFile], speakers: bool = False, skim: bool = False) -> Iterator[Batch]:
     """A file with no trees gives none."""
+    titles: set[str] = set()
     for number, file in enumerate(files):
-        done = 0
+        done, title = 0, file.name if str(file.relative) in titles else str(file.relative)
+        titles.add(title)
         try:
             records = _with_speakers(file, file.records(skim)) if speakers else file.records(skim)
             for batch in batches(records, lambda record: record.starts_document):
-                yield Batch(number, file.name, done, batch)
+                yield Batch(number, file.name, title, done, batch)
                 done += len(batch)
         except InputError as error:
-            yield Batch(number, file.name, done, [], error)
+            yield Batch(number, file.name, title, done, [], error)
 
 
 def _with_speakers(file: TreeFile, records: Iterable[Record]) -> Iterator[Record]:

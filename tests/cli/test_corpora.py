@@ -113,6 +113,7 @@ def test_reproduce_and_parsing_share_their_work(cli, write):
     options = ["--corpus", "ldc", "--seeds", "2", "--epochs", "6", "--json"]
     status, out, err = cli("experiment", "reproduce", *options)
     assert status == 0, err
+    assert "--corpus" not in err
     tables = {title.split(":")[0]: rows for title, rows in json.loads(out).items()}
     assert [tables["table 1"][0][key] for key in ("type", "count", "paper count")] == ["*T*", 2, 4486]
     assert [tables[f"table {n}"][-1]["paper F"] for n in (2, 4, 5, 7)] == [86.77, 68.3, 74.6, 85.45]
@@ -123,6 +124,13 @@ def test_reproduce_and_parsing_share_their_work(cli, write):
     assert [found[name]["f"] for name in CONDITIONS[:3]] == [row["F"] for row in tables["table 2"]]
     assert all(len(found[name]["runs"]) == 2 and found[name]["spread"] >= 0 for name in CONDITIONS)
     assert written == {path: path.stat().st_mtime_ns for path in written}
+
+
+def test_reproduce_says_when_the_data_is_not_the_papers(cli, write):
+    trees = write("a.mrg", GOLD + TWO_CLAUSES)
+    status, _, err = cli("experiment", "reproduce", "--train", trees, "--test", trees, "--seeds", "1", "--epochs", "1")
+    assert status == 0
+    assert "the published figures are of CTB 6.0" in err
 
 
 def test_another_parser(cli, write, grammar):

@@ -169,3 +169,14 @@ def test_a_container_hides_no_trees_of_another_extension(cli, write):
 @pytest.mark.parametrize("row", ["doc\t0\t1\tnews\tok\t", "1\t" * 9])
 def test_a_table_with_a_column_of_trees_is_no_container(cli, row):
     assert cli("strip", "-", "--collapse", stdin=row + GOLD).out == row + BARE
+
+
+@pytest.mark.parametrize(
+    ("inputs", "ids"),
+    [(["in"], ["a_x_1.mrg-1", "b_x_1.mrg-1"]), (["in/a", "in/b/x 1.mrg"], ["x_1.mrg-1", "in_b_x_1.mrg-1"])],
+)
+def test_files_of_one_name_give_distinct_sentence_ids(cli, write, inputs, ids):
+    for folder in "ab":
+        write(f"in/{folder}/x 1.mrg", f"<S ID=7>\n{BARE}</S>\n")
+    sentences = conllu.parse(cli(*inputs, "--format", "conllu").out)
+    assert [(s.metadata["sent_id"], s.metadata["source_id"]) for s in sentences] == [(name, "7") for name in ids]
