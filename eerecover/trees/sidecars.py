@@ -1,7 +1,6 @@
 """What files beside a file of trees say about them: who speaks, and what each ``*pro*`` refers to."""
 
-import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from eerecover.errors import InputError
@@ -34,19 +33,32 @@ def read_speakers(file: TreeFile, trees: int | None = None) -> Iterator[str | No
 
 def read_links(file: TreeFile, trees: Sequence[Node]) -> dict[int, list[Link]]:
     """By tree: the rows of ``a.links``, where trees count from 1, or else what OntoNotes' ``a.coref`` says."""
-    links: dict[int, list[Link]] = {}
+    found: Iterable[Link] = ()
     if sidecar := _beside(file, ".links"):
-        rows = csv.DictReader((line for _, line in sidecar.lines()), delimiter="\t", quoting=csv.QUOTE_NONE)
-        try:
-            for row in rows:
-                tree, gap, target, start, end = (int(row[key]) for key in Link._fields)
-                links.setdefault(tree - 1, []).append(Link(tree - 1, gap, target - 1, start, end))
-        except (KeyError, TypeError, ValueError, csv.Error) as error:
-            raise InputError(
-                f"{sidecar.name}:{rows.line_num}: not a link; give a number under each of {', '.join(Link._fields)}, "
-                "with tabs between"
-            ) from error
+        found = _table_of_links(sidecar)
     elif sidecar := _beside(file, ".coref"):
-        for link in read_coref(sidecar, trees):
-            links.setdefault(link.tree, []).append(link)
+        found = read_coref(sidecar, trees)
+    links: dict[int, list[Link]] = {}
+    for link in found:
+        links.setdefault(link.tree, []).append(link)
     return links
+
+
+def _table_of_links(file: TextFile) -> Iterator[Link]:
+    """A quotation mark joins no cells, since a column of text may hold a lone one."""
+    header: list[str] = []
+    wanted = f"each of {', '.join(Link._fields)}, with tabs between"
+    for number, line in file.lines():
+        cells = [cell.strip().strip('"').lower() for cell in line.split("\t")]
+        if not any(cells):
+            continue
+        if not header:
+            header = cells
+            if not set(header).issuperset(Link._fields):
+                raise InputError(f"{file.name}:{number}: not the header; the first line must name {wanted}")
+            continue
+        try:
+            tree, gap, target, start, end = (int(cells[header.index(key)]) for key in Link._fields)
+        except (IndexError, ValueError) as error:
+            raise InputError(f"{file.name}:{number}: not a link; give a whole number under {wanted}") from error
+        yield Link(tree - 1, gap, target - 1, start, end)

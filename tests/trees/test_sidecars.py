@@ -1,0 +1,46 @@
+"""A table of links, as people and spreadsheets save it."""
+
+from pathlib import Path
+
+import pytest
+
+from eerecover.errors import InputError
+from eerecover.trees.coref import Link
+from eerecover.trees.files import TreeFile
+from eerecover.trees.sidecars import read_links
+
+TABLE = 'tree\tgap\ttext\tantecedent_tree\tstart\tend\n2\t0\t"猫\t1\t2\t4\n3\t1\t她\t3\t0\t1\n'
+
+
+def links(folder, text):
+    (folder / "a.links").write_text(text, encoding="utf-8")
+    return read_links(TreeFile(folder / "a.mrg", Path("a.mrg")), [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TABLE,
+        TABLE.upper(),
+        TABLE.replace("\t", " \t "),
+        TABLE.replace("\n", "\n  \n\t\t\t\t\t\n"),
+        "\n" + TABLE.rstrip(),
+        "\n".join('"' + line.replace("\t", '"\t"') + '"' for line in TABLE.splitlines()),
+    ],
+)
+def test_ordinary_forms(tmp_path, text):
+    assert links(tmp_path, text) == {1: [Link(1, 0, 0, 2, 4)], 2: [Link(2, 1, 2, 0, 1)]}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TABLE.replace("\t", ","), "a.links:1: not the header"),
+        ("My links\n" + TABLE, "a.links:1: not the header"),
+        (TABLE.replace("\t4", "\tN/A"), "a.links:2: not a link"),
+        (TABLE + "\n4\t0\n", "a.links:5: not a link"),
+    ],
+)
+def test_the_line_at_fault_is_named(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        links(tmp_path, text)
