@@ -17,10 +17,9 @@ def existing_element(sentence: Sentence, placement: Placement) -> Element:
     """A wordless subtree of the input. It counts as an untyped ``*pro*`` if it holds one."""
     (number, position, _), subtree = placement
     parent = bisect_right(sentence.number, number) - 1
-    children = sentence.children[parent]
     if number != sentence.number[parent] and position:  # after the only child of a merged layer
-        position = len(children)
-    gap = sentence.start[children[position]] if position < len(children) else sentence.end[parent]
+        position = len(sentence.children[parent])
+    gap = sentence.gap(parent, position)
     leaves = [parse_leaf(node.word or "") for node in walk(subtree) if is_empty(node)] or [Leaf("")]
     leaf = next((leaf for leaf in leaves if leaf.type == DROPPED_PRONOUN and leaf.pronoun is None), leaves[0])
     under_clause = sentence.label[parent] in sentence.groups.clause

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 
-from eerecover.kinds import Element
+from eerecover.kinds import Antecedent, Element
 from eerecover.learn.linear import BinaryModel, LinearModel
 from eerecover.syntax.constructions import overt_subject
 from eerecover.syntax.sentence import Sentence
@@ -14,7 +14,6 @@ from eerecover.trees.labels import TRACE, parse_label
 from eerecover.trees.node import Node, last_leaf
 from eerecover.trees.reader import read_tree
 
-Antecedent = Element | int | None
 _UNLIKELY = 0.01
 _MAX_CLIMB, _MAX_CHOICES = 14, 40
 
@@ -76,11 +75,8 @@ def _traces(sentence: Sentence, options: list[Element]) -> list[Element]:
     """The likeliest, and any other likely one in a separate conjunct."""
     traces: list[Element] = []
     for option in sorted(options, key=lambda option: -option.score):
-        start, end = sentence.start[option.candidate.parent], sentence.end[option.candidate.parent]
-        hosts = (trace.candidate.parent for trace in traces[-8:])
-        if option.score > (0.5 if traces else _UNLIKELY) and not any(
-            start < sentence.end[host] and sentence.start[host] < end for host in hosts
-        ):
+        overlaps = (sentence.overlap(option.candidate.parent, trace.candidate.parent) for trace in traces[-8:])
+        if option.score > (0.5 if traces else _UNLIKELY) and not any(overlaps):
             traces.append(option)
     return traces
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from eerecover.kinds import Element
+from eerecover.kinds import Antecedent, Element
 from eerecover.syntax.constructions import (
     find_frame,
     find_setting,
@@ -17,8 +17,6 @@ from eerecover.trees.labels import CONTROLLED, MOVED, OPERATOR, SHARED, TRACE, p
 
 if TYPE_CHECKING:
     from networkx import DiGraph
-
-Antecedent = Element | int | None
 
 
 class Linker:

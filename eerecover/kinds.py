@@ -36,6 +36,9 @@ class Element:
         return [self.type] if self.shape is None else [leaf.word or "" for leaf in tokens_of(self.shape)]
 
 
+Antecedent = Element | int | None
+
+
 def kind_name(label: str, leaf_type: str) -> str:
     """The class that the kind models learn, such as ``NP-SBJ *pro*``."""
     return f"{label} {leaf_type}"
@@ -126,8 +129,7 @@ class KindChooser:
         options.sort(key=lambda option: -option.score)
 
         def overlap(first: Element, second: Element) -> bool:
-            one, other = first.candidate.parent, second.candidate.parent
-            return sentence.start[one] < sentence.end[other] and sentence.start[other] < sentence.end[one]
+            return sentence.overlap(first.candidate.parent, second.candidate.parent)
 
         traces = options[:1]
         for option in options[1:]:

@@ -132,9 +132,9 @@ class Pipeline:
 
     def _choose(self, job: _Job, detections: list[Detection]) -> list[Element]:
         """Decide as if the tree had no empty elements, so that every run agrees, then leave out what it has."""
-        occupant = occupants(job.existing)
         if self._model.links:
             return self._choose_learnt(job, detections, self._model.links)
+        occupant = occupants(job.existing)
         traced = (
             {d.candidate.binder for d in detections if (e := occupant(d.candidate)) and e.type == TRACE}
             if job.existing

@@ -30,8 +30,9 @@ class Hierarchy:
     def __init__(self, sentence: Sentence, comma_model: BinaryModel, argument_model: BinaryModel) -> None:
         self._sentence = sentence
         self.commas = classify_commas(sentence, comma_model)
+        self.sentence_ends = [comma for comma, probability in self.commas.items() if probability > 0.5]
         last = len(sentence.words) - 1
-        self._stops = [comma for comma, probability in self.commas.items() if probability > 0.5 and comma < last]
+        self._stops = [comma for comma in self.sentence_ends if comma < last]
         self._stops.append(last)
         self._clauses: dict[tuple[int, int], Clause] = {}
         self.arguments: set[int] = set()

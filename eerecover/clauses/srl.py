@@ -67,4 +67,4 @@ def is_argument(sentence: Sentence, node: int) -> bool:
     if sentence.has_function(node, sentence.grammar.functions.argument):
         return True
     label, groups = sentence.label, sentence.groups
-    return label[node] in groups.clause and any(label[sister] in groups.verb for sister in sentence.before(node))
+    return label[node] in groups.clause and sentence.any_in(sentence.before(node), groups.verb)

@@ -65,7 +65,7 @@ def _clause_stages(model: Model, test: Sequence[Document], form: str) -> list[Ro
         if answers is None or sentence is None or hierarchy is None:
             continue
         commas += len(hierarchy.commas)
-        ends.add(answers.sentence_ends, [comma for comma, score in hierarchy.commas.items() if score > 0.5])
+        ends.add(answers.sentence_ends, hierarchy.sentence_ends)
         pairs = [
             (verb, node) for clause in hierarchy.clauses for verb, nodes in clause.arguments.items() for node in nodes
         ]

@@ -3,7 +3,6 @@
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -12,11 +11,9 @@ from eerecover.experiments.parsing.exchange import Task
 from eerecover.experiments.parsing.study import NONE, TAGGERS, Study
 from eerecover.experiments.parsing.summary import Summary, summarise
 from eerecover.experiments.statistics import Row, Tables, percent
-from eerecover.experiments.trials import Trial, run_trial
+from eerecover.experiments.trials import FILTERED, Trial, run_trial, without_filter
 from eerecover.trees.corpus import Document
 from eerecover.trees.inventory import list_empties
-
-_FILTERED = "hybrid with filter"
 
 
 def reproduce(study: Study, folders: Sequence[Path], parsing: Summary, corpus: Sequence[Document]) -> Tables:
@@ -44,7 +41,7 @@ def _trials(study: Study, folder: Path) -> dict[str, Trial]:
     test, hybrid = study.with_parses(Task(folder / NONE).parses()), study.tagger("hybrid")
     models = {view: study.tagger(view) for view in TAGGERS[:2]}
     trials = {f"{name}, gold": run_trial(model, test, "plain") for name, model in models.items()}
-    models |= {"hybrid": replace(hybrid, tagger=replace(hybrid.tagger, clause_filter=None)), _FILTERED: hybrid}
+    models |= {"hybrid": without_filter(hybrid), FILTERED: hybrid}
     return trials | {f"{name}, automatic": run_trial(model, test, "parsed") for name, model in models.items()}
 
 
@@ -58,7 +55,7 @@ def _beside(ours: Mapping[str, Mapping[str, Any]], published: Mapping[str, list[
 
 def _recalls(kind: str, published: list[float], runs: Sequence[Mapping[str, Trial]]) -> Row:
     row: Row = {"type": kind}
-    for system, theirs in zip((*TAGGERS[:2], _FILTERED), published[1:], strict=True):
+    for system, theirs in zip((*TAGGERS[:2], FILTERED), published[1:], strict=True):
         found = [[c for k, c in run[f"{system}, automatic"].found.items() if kind in (k, "all")] for run in runs]
         gold, name = sum(counts.gold for counts in found[0]), system.split()[0]
         row |= {"gold": gold, "paper gold": published[0]}

@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from eerecover.experiments.statistics import Row, Tables, percent
-from eerecover.experiments.trials import Trial, headline, paired_t_test, recover_corpus, run_trial
+from eerecover.experiments.trials import (
+    FILTERED,
+    Trial,
+    headline,
+    paired_t_test,
+    recover_corpus,
+    run_trial,
+    without_filter,
+)
 from eerecover.model import Model
 from eerecover.training.instances import gold_elements, project
 from eerecover.training.lexicon import learn_words
@@ -14,8 +22,7 @@ from eerecover.training.train import Progress, Settings, train
 from eerecover.trees.corpus import Document
 
 _FORMS = {"gold": "plain", "automatic": "parsed"}
-_FULL = "hybrid with filter"
-_TAGGERS = ("linear", "structured", "hybrid", _FULL)
+_TAGGERS = ("linear", "structured", "hybrid", FILTERED)
 _ABLATIONS = {
     "without the comma classifier": {"comma_classifier": False},
     "without the grammar's features": {"grammar_features": False},
@@ -31,7 +38,7 @@ def compare_taggers(
     forms = {name: form for name, form in _FORMS.items() if form != "parsed" or any(d.parsed for d in test)}
     shuffled = random.Random(settings.seed).sample(list(training), len(training))
     plans = {view: (training, replace(settings, view=view)) for view in ("linear", "structured")}
-    plans[_FULL] = (training, settings)
+    plans[FILTERED] = (training, settings)
     plans |= {name: (training, replace(settings, **change)) for name, change in _ABLATIONS.items()}  # type: ignore[arg-type]
     plans |= {str(share): (shuffled[: max(round(len(shuffled) * share), 1)], settings) for share in _SHARES}
     trials: dict[str, dict[str, Trial]] = {}
@@ -41,8 +48,8 @@ def compare_taggers(
             corpus, base.grammar, learn_words(base.lexicon, corpus, base.grammar), base.pronouns, base.resolver, chosen
         )
         models = {name: model}
-        if name == _FULL:
-            models["hybrid"] = replace(model, tagger=replace(model.tagger, clause_filter=None))
+        if name == FILTERED:
+            models["hybrid"] = without_filter(model)
             ratios = [{"trees": trees, **_class_ratios(model, test, form)} for trees, form in forms.items()]
         for system, variant in models.items():
             trials[system] = {trees: run_trial(variant, test, form) for trees, form in forms.items()}
@@ -50,7 +57,7 @@ def compare_taggers(
 
     def rows(systems: Sequence[str]) -> list[Row]:
         return [
-            {"system": name, "trees": trees, **_figures(trials[name][trees], trials[_FULL][trees])}
+            {"system": name, "trees": trees, **_figures(trials[name][trees], trials[FILTERED][trees])}
             for trees in forms
             for name in systems
         ]
@@ -64,9 +71,9 @@ def compare_taggers(
             for name in _TAGGERS
         ],
         "negative instances for each positive one": ratios,
-        "ablations": rows([_FULL, *_ABLATIONS]),
+        "ablations": rows([FILTERED, *_ABLATIONS]),
         "learning curve": [
-            {"training trees": sizes[name], **headline(trials[name])} for name in [*map(str, _SHARES), _FULL]
+            {"training trees": sizes[name], **headline(trials[name])} for name in [*map(str, _SHARES), FILTERED]
         ],
     }
 

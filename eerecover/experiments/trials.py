@@ -1,7 +1,7 @@
 """Running a model over test documents, and comparing two runs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from eerecover.evaluation.scores import Counts, Scores, items
 from eerecover.evaluation.significance import paired_p
@@ -12,6 +12,8 @@ from eerecover.syntax.imitation import imitate
 from eerecover.trees.corpus import Document
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.node import Node
+
+FILTERED = "hybrid with filter"
 
 
 def recover_corpus(
@@ -60,3 +62,7 @@ def headline(trials: dict[str, Trial]) -> dict[str, float]:
         for name, trial in trials.items()
         for metric in ("position", "typed")
     }
+
+
+def without_filter(model: Model) -> Model:
+    return replace(model, tagger=replace(model.tagger, clause_filter=None))

@@ -150,6 +150,15 @@ class Sentence:
         place = self.position[node] + 1
         return self.children[self.parent[node]][place : place + most]
 
+    def gap(self, parent: int, position: int) -> int:
+        """The number of words before a place among a node's children."""
+        children = self.children[parent]
+        return self.start[children[position]] if position < len(children) else self.end[parent]
+
+    def overlap(self, one: int, other: int) -> bool:
+        """Whether two nodes share a word."""
+        return self.start[one] < self.end[other] and self.start[other] < self.end[one]
+
     def any_in(self, nodes: list[int], group: frozenset[str]) -> bool:
         """Whether any of the nodes has one of these labels."""
         return not group.isdisjoint(map(self.label.__getitem__, nodes))

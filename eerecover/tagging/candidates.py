@@ -112,8 +112,7 @@ def attach(sentence: Sentence, candidate: Candidate) -> Site:
 
 
 def _candidate(sentence: Sentence, case: str, parent: int, position: int, binder: int | None) -> Candidate:
-    children = sentence.children[parent]
-    gap = sentence.start[children[position]] if position < len(children) else sentence.end[parent]
+    gap = sentence.gap(parent, position)
     return tuple.__new__(Candidate, (CASES[case], parent, position, gap, binder, case))
 
 

@@ -210,7 +210,7 @@ class GrammarFeatures:
         phrase = candidate.parent
         verb = sentence.head[phrase]
         frame = find_frame(sentence, phrase)
-        rest = " ".join([sentence.names[node] for node in sentence.children[phrase][candidate.position :][:2]])
+        rest = sentence.shape(sentence.children[phrase][candidate.position :][:2])
         filled = self._valency(verb)
         kind, subject, topic = "fragment", None, None
         if frame.clause is not None:

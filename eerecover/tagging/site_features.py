@@ -86,6 +86,10 @@ class SiteFeatures:
         verb = self._first_verb(node)
         return "none" if verb is None else self._label(verb)
 
+    def _state(self, clause: int) -> str:
+        """Whether a clause lacks its subject, and how finite it is."""
+        return f"{overt_subject(self._sentence, clause) is None} {self._finiteness(clause)}"
+
     def _auxiliary(self, phrase: int) -> tuple[int | None, int]:
         """The nearest verb that takes this VP, and the highest VP of the chain."""
         sentence, groups = self._sentence, self._sentence.groups
@@ -132,7 +136,7 @@ class SiteFeatures:
             *(f"class,fronted={name} {self._label(clause)} {fronted} {following}" for name in self._classes(phrase)),
         ]
         if right and sentence.label[right[0]] in sentence.groups.clause:
-            inner = f"{overt_subject(sentence, right[0]) is None} {self._finiteness(right[0])}"
+            inner = self._state(right[0])
             features += [f"inner={inner} {tag} {kinds[0]}", f"inner,verb={inner} {verb}"]
         for kind in kinds:
             features += [
@@ -161,7 +165,7 @@ class SiteFeatures:
     def _clause(self, clause: int, near: str) -> list[str]:
         sentence = self._sentence
         top, governor = self._governor(clause)
-        state = f"{overt_subject(sentence, clause) is None} {self._finiteness(clause)}"
+        state = self._state(clause)
         above, word, parent = self._above(top), self._head(governor), sentence.parent[top]
         auxiliary, _ = self._auxiliary(parent)
         voice = f"{sentence.head_tag(governor)} {None if auxiliary is None else self._classes(auxiliary)[0]}"
@@ -185,9 +189,7 @@ class SiteFeatures:
         sentence = self._sentence
         top, governor = self._governor(phrase)
         clause, above = sentence.head_child[phrase], self._above(top)
-        state = (
-            f"{overt_subject(sentence, clause) is None} {self._finiteness(clause)}" if sentence.children[clause] else ""
-        )
+        state = self._state(clause) if sentence.children[clause] else ""
         features = [f"state={state} {near}", f"state,above={state} {above} {near}"]
         if sentence.children[phrase][0] == clause:
             previous = self._words[max(sentence.start[top] - 1, 0)]
@@ -247,7 +249,7 @@ class SiteFeatures:
         groups, category = sentence.groups, self._label(parent)
         state = self._valency(parent) if category in groups.verb_phrase else near
         if category in groups.clause:
-            state = f"{overt_subject(sentence, parent) is None} {self._finiteness(parent)}"
+            state = self._state(parent)
         if binder is None or binder == parent:
             return [f"free={category} {state}"]
         operator = overt_operator(sentence, binder)

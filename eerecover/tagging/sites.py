@@ -47,7 +47,7 @@ class Sites:
                 before = self._roles.get((category, ">", sisters[position + 1]), ())
                 for role in self._roles.get((category, "<", sisters[position]), ()):
                     if role in before:
-                        gap = sentence.start[children[position]] if position < len(children) else sentence.end[parent]
+                        gap = sentence.gap(parent, position)
                         found.append(Candidate(role, parent, position, gap, binders[parent], f"{role} {category}"))
         return found
 

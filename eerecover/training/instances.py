@@ -13,11 +13,10 @@ from eerecover.syntax.imitation import imitate
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
 from eerecover.tagging.candidates import Candidate, role_of
-from eerecover.training.inventory import shape_of, wordless_subtrees
+from eerecover.training.inventory import shape_of, wordless_subtrees, wrapper_name
 from eerecover.trees.corpus import Document
 from eerecover.trees.empties import separate
 from eerecover.trees.inventory import Occurrence, list_empties
-from eerecover.trees.labels import Label
 from eerecover.trees.node import Node
 
 # How much each form of a tree weighs in training. "parsed" is a real parser's tree.
@@ -117,5 +116,4 @@ def kind_of(empty: Occurrence, grammar: Grammar) -> str:
     """The element's wrapper and type, without indices."""
     if grammar.learns_inventory:
         return shape_of(empty.node, grammar)
-    functions = tuple(function for function in empty.wrapper.functions if function not in grammar.functions.lexical)
-    return kind_name(str(Label(empty.wrapper.category, functions)), empty.leaf.type)
+    return kind_name(wrapper_name(empty.wrapper, grammar), empty.leaf.type)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from eerecover.assembly import existing_element
 from eerecover.binding import Choices
-from eerecover.kinds import Element
+from eerecover.kinds import Antecedent, Element
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
@@ -28,15 +28,19 @@ def wordless_subtrees(gold: Node) -> list[Occurrence]:
     ]
 
 
+def wrapper_name(label: Label, grammar: Grammar) -> str:
+    """A label as kinds have it: without indices and lexical function tags."""
+    functions = tuple(function for function in label.functions if function not in grammar.functions.lexical)
+    return str(Label(label.category, functions))
+
+
 def shape_of(subtree: Node, grammar: Grammar) -> str:
     """The kind of a wordless subtree: itself in brackets, without indices."""
 
     def clean(node: Node) -> Node:
         if is_empty(node):
             return Node(EMPTY_TAG, (), parse_leaf(node.word or "").type)
-        category, functions, *_ = parse_label(node.label)
-        kept = tuple(function for function in functions if function not in grammar.functions.lexical)
-        return node._replace(label=str(Label(category, kept)))
+        return node._replace(label=wrapper_name(parse_label(node.label), grammar))
 
     return write_tree(map_nodes(subtree, clean))
 
@@ -61,7 +65,7 @@ def link_examples(sentence: Sentence, gold: Mapping[Candidate, Occurrence]) -> I
     }
     choices = Choices(sentence, elements)
 
-    def span(choice: Element | int | None) -> tuple[int, int] | None:
+    def span(choice: Antecedent) -> tuple[int, int] | None:
         if isinstance(choice, Element):
             return (choice.candidate.gap,) * 2 if elements[choice].wrapper.coindex is not None else (-1, -1)
         return None if choice is None else (sentence.start[choice], sentence.end[choice])

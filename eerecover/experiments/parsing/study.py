@@ -160,7 +160,7 @@ class Study:
 
 
 def _found_ends(result: Result) -> set[int]:
-    return {comma for comma, score in result.hierarchy.commas.items() if score > 0.5} if result.hierarchy else set()
+    return set(result.hierarchy.sentence_ends) if result.hierarchy else set()
 
 
 def _regroup(
