@@ -1,27 +1,67 @@
-"""A model of every format version still opens and works. The files in data/models are never remade."""
+"""A model of every format version still opens, and gives the answers that were recorded for it."""
 
-from pathlib import Path
+import json
 
+import numpy as np
 import pytest
+from stored_models import FOLDER, MODELS, answers, recorded_answers, same
 
 import eerecover
 from eerecover.learn.archive import FORMAT_VERSION
 
-MODELS = Path(__file__).parent / "data" / "models"
-RELATIVE = "(ROOT (IP (VP (VV 喜欢) (NP (CP (IP (NP (PN 她)) (VP (VV 养))) (DEC 的)) (NP (NN 猫))))))"
-CHAT = ["(IP (NP (PN 我)) (VP (VV 来)) (PU 。))", "(IP (VP (ADVP (AD 别)) (VP (VV 动))) (PU ！))"]
+
+def read_file(name):
+    with np.load(FOLDER / f"{name}.npz") as members:
+        arrays = dict(members)
+    return json.loads(arrays.pop("header").tobytes()), arrays
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_every_part_of_a_stored_model_works(version):
-    recoverer = eerecover.load(MODELS / f"format-{version}.npz")
-    assert [(e.gap, e.type) for e in recoverer.analyze(RELATIVE).empties] == [(0, "*pro*"), (1, "*OP*"), (3, "*T*")]
-    empty = recoverer.analyze_document(CHAT, speakers=["甲", "乙"], resolve=True)[1].empties[0]
-    assert (empty.pronoun, empty.antecedent) == ("你", eerecover.Speaker("甲"))
-    assert [(p.offset, p.pronoun) for p in recoverer.restore_pronouns("别动！")[0].pronouns] == [(0, "你")]
+def feature_lists(header):
+    """Yield each list of feature names in a header of format 2, with the part of the model that it belongs to."""
+    for name, classifier in header["classifiers"].items():
+        yield "tagger" if name.startswith(("detector.", "kinds.")) else name, classifier["features"]
+    if "pronouns" in header:
+        yield "pronouns", header["pronouns"]["cues"]
+        yield "resolver", header["resolver"]["features"]
 
 
-def test_a_stored_model_with_a_learnt_inventory_works():
-    tree = "(S (NP (PRP I)) (VP (VBD said) (SBAR (S (NP (DT the) (NN map)) (VP (VBD was) (VP (VBN lost)))))))"
-    empties = eerecover.load(MODELS / "format-2-english.npz").analyze(tree).empties
-    assert [(e.gap, e.type, e.antecedent and e.antecedent.start) for e in empties] == [(2, "0", None), (6, "*", 2)]
+def family(part, feature):
+    """The template that made a feature. A ranker of antecedents shows no scores, so all its templates are one family."""
+    return part, "" if part in ("resolver", "links") else feature.partition("=")[0]
+
+
+def families(name):
+    return {family(part, feature) for part, features in feature_lists(read_file(name)[0]) for feature in features}
+
+
+# The smaller models have no family that these lack.
+FAMILIES = {name: families(name) for name in ("format-2-masc", "format-2-structured", "format-2", "format-2-linear")}
+
+
+def without_family(name, lost, path):
+    """Load the model with one family's features renamed, which is what it sees if the code stops making them."""
+    header, arrays = read_file(name)
+    for part, features in feature_lists(header):
+        features[:] = [f"lost {feature}" if family(part, feature) == lost else feature for feature in features]
+    np.savez(path, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+    return eerecover.load(path)
+
+
+def test_every_format_has_a_stored_model():
+    assert {read_file(name)[0]["format"] for name in MODELS} == set(range(1, FORMAT_VERSION + 1))
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_stored_model_gives_its_recorded_answers(name):
+    found = answers(eerecover.load(FOLDER / f"{name}.npz"), MODELS[name])
+    for row, recorded in zip(found, recorded_answers(name), strict=True):
+        assert same(row, recorded), f"{row}\n{recorded}"
+
+
+@pytest.mark.parametrize("lost", sorted(set().union(*FAMILIES.values())), ids=" ".join)
+def test_the_answers_change_when_a_family_of_features_is_lost(lost, tmp_path):
+    def changes(name):
+        found = answers(without_family(name, lost, tmp_path / "model.npz"), MODELS[name])
+        return not all(map(same, found, recorded_answers(name)))
+
+    assert any(changes(name) for name, known in FAMILIES.items() if lost in known)

@@ -1,14 +1,18 @@
-"""The default model's score on the examples of the bracketing guidelines, which it is never trained on."""
+"""Floors under the default model's scores, on trees that it is never trained on."""
 
 from pathlib import Path
 
 import pytest
 
+import eerecover
 from eerecover.evaluation.scores import Scores
 from eerecover.options import Options
 from eerecover.pipeline import Pipeline
+from eerecover.resources import data_dir
 from eerecover.trees.corpus import read_corpus
 from eerecover.trees.empties import strip
+from eerecover.trees.reader import read_tree
+from eerecover.trees.writer import write_tree
 
 GUIDELINES = Path(__file__).resolve().parents[2] / "shared" / "data" / "guidelines" / "dev.mrg"
 
@@ -21,3 +25,15 @@ def test_typed_f_on_the_guidelines(model):
         for gold in document.gold:
             scores.add(gold, pipeline.recover(strip(gold)).tree)
     assert scores.metrics["typed"].f >= 82
+
+
+@pytest.mark.parametrize(("form", "least"), [("gold", 90.0), ("parsed", 61.3)])
+def test_typed_f_on_our_test_part(form, least):
+    scores = Scores()
+    for document in read_corpus([data_dir("treebank") / "test"]):
+        trees = document.parsed if form == "parsed" else map(strip, document.gold)
+        recovered = eerecover.recover_document(map(write_tree, trees))
+        for gold, tree in zip(document.gold, recovered, strict=True):
+            scores.add(gold, read_tree(tree))
+    assert scores.trees > 400
+    assert scores.metrics["typed"].f >= least
