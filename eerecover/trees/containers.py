@@ -147,14 +147,26 @@ def _conllu(lines: Lines, name: str) -> Iterator[Record]:
 
 # Up to the first row, which must hold no bracketed tree, as a row of some other table may.
 _OPENING = r"\ufeff?(?:[ \t]*+(?:#[^\n]*+)?\n)*+(?![^\n]{0,5000}?\([A-Z_]++ [^\s()*]++\)\))"
+_ONF_HEADING = r"(?:Plain sentence|Treebanked sentence|Tree):"
+_UNDECIDED = re.compile(rf"(?:[ \t]*+(?:#[^\n]*+|-++|{_ONF_HEADING})?[ \t]*+\n)*+[^\n]*+")
 _READERS: list[tuple[re.Pattern[str], Reader]] = [
     (re.compile(_OPENING + r"[0-9]++(?:[-.][0-9]++)?(?:\t[^\t\n]*+){9}(?:\n|\Z)"), _conllu),
     (
         re.compile(_OPENING + r"[ \t]*+[^\s(<]\S*+[ \t]++[0-9]++[ \t]++[0-9]++(?:[ \t]++[^ \t\n]++){2}[ \t]++[(*]"),
         _conll_2012,
     ),
-    (re.compile(r"\ufeff?[-\s]*+(?:Plain sentence|Treebanked sentence|Tree):[ \t]*+\n---"), _onf),
+    (re.compile(rf"\ufeff?[-\s]*+{_ONF_HEADING}[ \t]*+\n---"), _onf),
 ]
+
+
+def read_opening(pieces: Iterator[str]) -> str:
+    """Return enough of the text for ``read_container``: up to its first line that is no comment, rule or heading."""
+    opening = ""
+    for piece in pieces:
+        opening += piece
+        if not _UNDECIDED.fullmatch(opening) or len(opening) > MAX_TREE_CHARACTERS:
+            break
+    return opening
 
 
 def read_container(opening: str, lines: Lines, name: str) -> Iterator[Record] | None:

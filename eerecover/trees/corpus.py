@@ -1,6 +1,7 @@
 """Gold documents, each with a parser's trees of the same words where there are any."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,10 +41,10 @@ def read_corpus(names: Iterable[str | Path | TreeFile], encoding: str | None = N
 
 
 def read_documents(file: TreeFile) -> Iterator[Document]:
-    encoding, documents = file.encoding, list(file.documents())
+    documents = list(replace(file).documents())  # a copy, so that the encoding found is not taken for a named one
     records = [record for document in documents for record in document]
     trees = [record.tree for record in records if record.tree is not None]
-    parses, links = _parses(file, trees, encoding), read_links(file, trees)
+    parses, links = _parses(file, trees), read_links(file, trees)
     speakers = list(read_speakers(file, len(trees))) or [record.speaker for record in records]
     speakers = speakers if any(speakers) else []
     start = 0
@@ -58,10 +59,10 @@ def read_documents(file: TreeFile) -> Iterator[Document]:
         start = end
 
 
-def _parses(file: TreeFile, gold: list[Node], encoding: str | None) -> list[Node]:
+def _parses(file: TreeFile, gold: list[Node]) -> list[Node]:
     if file.suffix == PARSED_SUFFIX or (path := file.beside(PARSED_SUFFIX)) is None:
         return []
-    records = [(r.line, r.tree) for r in TreeFile(path, path, encoding).records() if r.tree is not None]
+    records = [(r.line, r.tree) for r in TreeFile(path, path, file.encoding).records() if r.tree is not None]
     if len(records) != len(gold):
         raise InputError(f"{path}: {len(records)} trees, but {file.name} has {len(gold)}; parse it again or remove it")
     for wanted, (line, tree) in zip(gold, records, strict=True):

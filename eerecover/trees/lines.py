@@ -13,10 +13,14 @@ TOO_LONG = f"the line has over {MAX_LINE:,} characters; put each sentence or par
 
 @dataclass
 class TextFile:
-    """One input; ``-`` is standard input. After reading, ``encoding`` names the encoding that was used."""
+    """One input; ``-`` is standard input. After reading, ``encoding`` names the encoding that was used.
+
+    With ``line_buffered``, each line from a pipe that stays open is yielded as it arrives.
+    """
 
     path: str | Path
     encoding: str | None = None
+    line_buffered: bool = False
 
     @property
     def name(self) -> str:
@@ -25,7 +29,7 @@ class TextFile:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line without its end, numbered from 1."""
         with open_bytes(None if self.path == "-" else Path(self.path), "name a readable text file") as stream:
-            text = DecodedText(stream, self.name, self.encoding)
+            text = DecodedText(stream, self.name, self.encoding, self.line_buffered)
             yield from split_lines(text, self.name)
             self.encoding = text.encoding
 

@@ -6,27 +6,16 @@ from functools import cache
 from typing import NamedTuple
 
 from eerecover.errors import InputError, NoTreesError
+from eerecover.trees import surroundings
+from eerecover.trees.binarisation import may_be_binarised, unbinarise
 from eerecover.trees.node import FAILED_PARSE, MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_LARGE, Node
+from eerecover.trees.notations import check_not_escaped, describe_notation
 
 MAX_TREE_CHARACTERS = 500_000
 MAX_MARKUP_CHARACTERS = 5_000_000
 _SKIMMED = Node("(", (), None)  # no text gives this node
 _SKIMMED_DEPTH = 40
 
-# Prose has brackets too, so a tree is told by how it opens.
-_START = re.compile(
-    r"""\((?:
-        \s*+[A-Z][!-'*-~]*+\s*+\(                 # (IP (
-      | \s*+\(\s*+(?:[()]|[!-'*-~]++[\s(])        # ( (IP ...   (())
-      | [a-z][!-'*-~]*+\s*+\([A-Z][!-'*-~]*+\s    # (root (IP ...
-      | (?<![^\n]\()(?:ROOT|TOP)?[ ]*\)[ \t]*$    # a failed parse alone on its line: () or (ROOT)
-      | (?<![^\n]\()(?P<leaf>[A-Z]{1,5}|_)[ ][^\s()]++\)[ \t]*$  # one tagged word alone on its line
-    ) | ^(?P<failure>SENTENCE_SKIPPED_OR_UNPARSABLE)$  # CoreNLP's failed parse
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
-# After other text on its line, a tree must also open straight down to a tagged word.
-_DESCENT = re.compile(r"(?:\([ ]*+(?:[A-Z_][!-'*-~]*+\s*+)?){1,200}\([^\s()]++\s++[^\s()]++\)")
 _TOKEN = re.compile(
     r"""(?:
         \(([^\s()]++)[ ]([^\s()]++)\)             # 1, 2: a tagged word
@@ -67,68 +56,150 @@ class Record(NamedTuple):
 
 
 class _Malformed(Exception):
-    def __init__(self, offset: int, message: str) -> None:
+    """``cut_short`` says that the text ended too soon, so that more of it may mend the fault."""
+
+    def __init__(self, offset: int, message: str, cut_short: bool = False) -> None:
         self.offset = offset
         self.message = message
+        self.cut_short = cut_short
+
+
+class _Buffer:
+    """The text that has arrived. That before ``position`` has been read, and is kept only to look back at."""
+
+    def __init__(self, pieces: Iterable[str]) -> None:
+        self._pieces = iter(pieces)
+        self.text = ""
+        self.position = 0
+        self.ended = False
+        self._whole_lines = 0  # where they end
+
+    def extend(self) -> None:
+        """Wait for the end of one more line, or for as much of a long line as any tree needs."""
+        dropped = max(self.position - surroundings.LOOK_BACK, 0)
+        parts, size = [self.text[dropped:]], 0
+        for piece in self._pieces:
+            parts.append(piece)
+            size += len(piece)
+            if "\n" in piece or size > MAX_TREE_CHARACTERS:
+                break
+        else:
+            self.ended = True
+        self.text = "".join(parts)
+        self.position -= dropped
+        self._whole_lines = self.text.rfind("\n") + 1
+
+    def has_room(self, start: int) -> bool:
+        """Return whether no text that is yet to come can be part of a tree that opens at ``start``."""
+        return self.ended or start + MAX_TREE_CHARACTERS < len(self.text)
+
+    def usable_end(self, start: int) -> int:
+        """Return how far a tree that opens at ``start`` may be read. Half a line could be misread."""
+        return len(self.text) if self.has_room(start) else self._whole_lines
+
+    def settled_end(self) -> int:
+        """Return the place before which no tree opens, given that none was found."""
+        if self.ended:
+            return len(self.text)
+        # An opening that later lines may yet show to be a tree's has no ")" after it.
+        last_close = self.text.rfind(")", self.position, self._whole_lines)
+        undecided = self.text.find("(", max(last_close, self.position), self._whole_lines)
+        end = self._whole_lines if undecided < 0 else undecided
+        return max(end, self.position, len(self.text) - MAX_TREE_CHARACTERS)
+
+    def take(self, end: int) -> str:
+        start, self.position = self.position, end
+        return self.text[start:end]
 
 
 def read_records(pieces: Iterable[str], name: str, line: int = 1, skim: bool = False) -> Iterator[Record]:
     """Read trees from text that arrives in pieces of any size. ``name`` and the first ``line`` are for messages.
 
+    A tree is yielded once the piece that ends its last line has come, and before another piece is asked for.
     With ``skim``, a tree that is plainly well formed is only found, and left for ``parse_skimmed`` to build.
     """
-    pieces = iter(pieces)
-    text, position = "", 0  # ``line`` is that of the first character of ``held``
-    held, more, first, tagged = "", True, True, False
-    identifier = None
+    buffer, first, identifier = _Buffer(pieces), True, None
     while True:
-        if more and len(text) - position <= MAX_TREE_CHARACTERS:
-            kept = max(position - 1, 0)  # _START looks one character back
-            text, more = _refill(text[kept:], pieces)
-            position -= kept
-        horizon = len(text) - MAX_TREE_CHARACTERS if more else len(text)
-        start = _START.search(text, position)
-        while start and _is_prose(start, position, tagged or "<" in held):
-            start = _START.search(text, start.start() + 1)
-        stop = min(start.start(), horizon) if start else horizon
-        held += text[position:stop]
-        position = stop
-        if len(held) > MAX_MARKUP_CHARACTERS:
-            raise InputError(f"{name}:{line}: no tree in {MAX_MARKUP_CHARACTERS:,} characters; {_WANTED}")
-        if more and (start is None or start.start() > stop):
-            continue
-        markup, held = held.replace("\ufeff", ""), ""
+        markup, opening = _read_markup(buffer, name, line)
         if markup != "\n":
-            _check_markup(markup, name, line)
-            tagged = tagged or "<" in markup
             for wrapper in _WRAPPER.finditer(markup):
                 identifier = wrapper[1]
-        if start is None:
+        if opening is None:
             if first and markup.strip():
-                raise NoTreesError(f"{name}:1: no bracketed tree found; {_WANTED}")
+                raise NoTreesError(f"{name}:1: no bracketed tree found; {describe_notation(markup)}")
             yield Record(markup, None, line, starts_document=first)
             return
         line += markup.count("\n")
-        try:
-            if start["failure"]:
-                tree, end, verbatim = FAILED_PARSE, start.end(), True
-            elif skim and (end := _skim(text, position)):
-                tree, verbatim = _SKIMMED, True
-            else:
-                tree, end, verbatim = _parse(text, position, more)
-        except _Malformed as fault:
-            line += text.count("\n", position, fault.offset)
-            raise InputError(f"{name}:{line}: {fault.message}") from None
-        source = text[position:end]
+        if opening["failure"]:
+            tree, source, verbatim = FAILED_PARSE, buffer.take(opening.end()), True
+        elif opening["bare_root"] is not None:
+            tree, source, verbatim = Node(opening["bare_root"]), buffer.take(opening.end()), True
+        else:
+            tree, source, verbatim = _read_brackets(buffer, name, line, skim)
         breaks = source.count("\n")
         starts_document = first or _DOCUMENT.search(markup) is not None
         yield Record(markup, tree, line, source if verbatim else None, breaks > 0, starts_document, identifier)
-        position, line, first = end, line + breaks, False
+        line, first = line + breaks, False
+
+
+def _read_markup(buffer: _Buffer, name: str, line: int) -> tuple[str, re.Match[str] | None]:
+    """Return the text before the next tree, and how that tree opens, if there is one. A tree's copies are text."""
+    markup = ""
+    while True:
+        text, opening = _read_to_tree(buffer, name, line, MAX_MARKUP_CHARACTERS - len(markup))
+        if text != "\n":
+            _check_markup(text, name, line)
+        if opening is None or not surroundings.announces_copy(text):
+            return markup + text, opening
+        line += text.count("\n")
+        _, copy, _ = _read_brackets(buffer, name, line, skim=True)
+        line += copy.count("\n")
+        markup += text + copy
+
+
+def _read_to_tree(buffer: _Buffer, name: str, line: int, limit: int) -> tuple[str, re.Match[str] | None]:
+    parts: list[str] = []
+    size, last_tag = 0, None
+    while True:
+        opening = surroundings.find_tree(buffer.text, buffer.position, size == 0, last_tag)
+        if opening and opening.end() > buffer.usable_end(opening.start()):
+            opening = None
+        parts.append(buffer.take(opening.start() if opening else buffer.settled_end()))
+        size += len(parts[-1])
+        if size > limit:
+            advice = describe_notation("".join(parts))
+            raise InputError(f"{name}:{line}: no tree in {MAX_MARKUP_CHARACTERS:,} characters; {advice}")
+        if opening or buffer.ended:
+            return "".join(parts).replace("\ufeff", ""), opening
+        last_tag = surroundings.last_tag(parts[-1]) or last_tag
+        buffer.extend()
+
+
+def _read_brackets(buffer: _Buffer, name: str, line: int, skim: bool) -> tuple[Node, str, bool]:
+    """Return the tree that opens here, its source, and whether that may be written back as it is."""
+    while True:
+        text, start = buffer.text, buffer.position
+        stop = buffer.usable_end(start)
+        check_not_escaped(text, start, name, line)
+        end = _skim(text, start, stop) if skim else 0
+        if end and not may_be_binarised(text[start:end]):
+            return _SKIMMED, buffer.take(end), True
+        try:
+            tree, end, verbatim = _parse(text, start, stop)
+        except _Malformed as fault:
+            if fault.cut_short and not buffer.has_room(start):
+                buffer.extend()
+                continue
+            line += text.count("\n", start, fault.offset)
+            raise InputError(f"{name}:{line}: {fault.message}") from None
+        source = buffer.take(end)
+        plain = unbinarise(tree) if may_be_binarised(source) else tree
+        return plain, source, verbatim and (plain is tree or plain == tree)
 
 
 def parse_skimmed(record: Record) -> Record:
     if record.tree == _SKIMMED and record.source:
-        return record._replace(tree=_parse(record.source, 0, False)[0])
+        return record._replace(tree=_parse(record.source, 0, len(record.source))[0])
     return record
 
 
@@ -140,9 +211,9 @@ def _plain_tree() -> re.Pattern[str]:
     return re.compile(pattern)
 
 
-def _skim(text: str, start: int) -> int:
+def _skim(text: str, start: int, stop: int) -> int:
     """Where a plain tree ends, or 0. A node takes two characters at least, so one this short is under every limit."""
-    found = _plain_tree().match(text, start, start + 2 * MAX_NODES)
+    found = _plain_tree().match(text, start, min(stop, start + 2 * MAX_NODES))
     return found.end() if found and not _unclosed(text, start, found.end()) else 0
 
 
@@ -156,29 +227,6 @@ def read_tree(text: str) -> Node:
     if len(trees) != 1:
         raise InputError(f"<string>:1: found {len(trees)} trees where one is needed; pass one tree at a time")
     return trees[0]
-
-
-_WANTED = "eerecover reads a parser's trees, such as (IP (VP (VV 走))), so parse plain text first"
-
-
-def _is_prose(start: re.Match[str], position: int, tagged: bool) -> bool:
-    """Whether an opening that looks like a tree's belongs to the text that began at ``position``."""
-    text, opening = start.string, start.start()
-    if start["leaf"]:  # a header's "(AP Photo)" is no tree: lone words count only in files without tags
-        return tagged or text.find("<", position, opening) >= 0
-    before = text[max(position, opening - 200) : opening].rpartition("\n")[2].strip("\ufeff \t\u3000\xa0")
-    return bool(before) and not before.endswith(">") and not _DESCENT.match(text, opening)
-
-
-def _refill(text: str, pieces: Iterator[str]) -> tuple[str, bool]:
-    """Read on until the largest allowed tree fits with room to spare; also say whether more follows."""
-    parts, size = [text], len(text)
-    for piece in pieces:
-        parts.append(piece)
-        size += len(piece)
-        if size > MAX_TREE_CHARACTERS * 1.25:
-            return "".join(parts), True
-    return "".join(parts), False
 
 
 def _check_markup(markup: str, name: str, line: int) -> None:
@@ -195,14 +243,14 @@ def _check_markup(markup: str, name: str, line: int) -> None:
             )
 
 
-def _parse(text: str, start: int, more: bool) -> tuple[Node, int, bool]:
+def _parse(text: str, start: int, stop: int) -> tuple[Node, int, bool]:
     """The tree that opens at ``start``, where it ends, and whether its source may be written back as it is."""
     new = tuple.__new__  # skips NamedTuple's Python-level constructor; this loop is most of the time spent reading
     stack: list[tuple[str, list[Node]]] = []
     children: list[Node] = []
     verbatim = True
     size = 0
-    limit = start + MAX_TREE_CHARACTERS
+    limit = min(stop, start + MAX_TREE_CHARACTERS)
     for token in _TOKEN.finditer(text, start, limit):
         group = token.lastindex
         if group == 2:
@@ -220,9 +268,9 @@ def _parse(text: str, start: int, more: bool) -> tuple[Node, int, bool]:
             siblings.append(new(Node, (label, tuple(children), None)))
             children = siblings
         elif group == 9:
-            raise _unclosed(text, start, token.end()) or _Malformed(
-                token.start(), f'"{token[9][:30]}" stands outside a word\'s brackets; write it as (TAG word)'
-            )
+            message = f'"{token[9][:30]}" stands outside a word\'s brackets; write it as (TAG word)'
+            may_close_later = text.find(")", token.end(), limit) < 0
+            raise _unclosed(text, start, token.end()) or _Malformed(token.start(), message, may_close_later)
         else:
             tag, word = ("", token[7]) if group == 7 else (token[5], token[6])
             verbatim = verbatim and not any(bracket in tag + word for bracket in "()")
@@ -237,9 +285,9 @@ def _parse(text: str, start: int, more: bool) -> tuple[Node, int, bool]:
             return children[0], end, verbatim
     if fault := _unclosed(text, start, limit):
         raise fault
-    if more or len(text) > limit:
+    if stop > limit:
         raise _Malformed(start, f"tree is longer than {MAX_TREE_CHARACTERS:,} characters; check its brackets")
-    raise _Malformed(start, f'tree never closes; add {len(stack)} ")"')
+    raise _Malformed(start, f'tree never closes; add {len(stack)} ")"', cut_short=True)
 
 
 def _unclosed(text: str, start: int, end: int) -> _Malformed | None:

@@ -11,7 +11,8 @@ from eerecover.trees.node import Node
 
 
 def _beside(file: TreeFile, suffix: str) -> TextFile | None:
-    return TextFile(path) if (path := file.beside(suffix)) else None
+    """Return the file with this extension, to be read in the encoding that the user named, if any."""
+    return TextFile(path, file.encoding) if (path := file.beside(suffix)) else None
 
 
 def read_speakers(file: TreeFile, trees: int | None = None) -> Iterator[str | None]:

@@ -1,0 +1,34 @@
+"""Notations for trees that are not read, told apart so that a refusal can name the cause."""
+
+import re
+
+from eerecover.errors import InputError
+
+_READ = "eerecover reads bracketed trees such as (IP (VP (VV 走))), CoNLL-U, CoNLL-2012 columns and OntoNotes' .onf"
+_FROM_JSON = "load it and write each tree in brackets on a line of its own"
+# The name of each notation, what shows it, and the remedy.
+_NOTATIONS = [
+    ("nltk's repr of trees", re.compile(r"""Tree\(['"][^\n]{0,80}?['"], \["""), "write str(tree) instead"),
+    ("ZPar's notation", re.compile(r"\( [^\s()]++ [lrse]\*? \( "), "convert it to plain brackets"),
+    ("the Sinica Treebank's notation", re.compile(r"[(|][Hh]ead:[A-Z]\w*+[:(]"), "convert it to plain brackets"),
+    ("JSON", re.compile(r'\A\s*+(?:\[\s*+)*+(?:\{\s*+"|(?<=[\[\s])"[^"\n]*+"\s*+[,\]])'), _FROM_JSON),
+    ("Python's lists", re.compile(r"\A\s*+[\[{(]++'"), _FROM_JSON),
+]
+_ESCAPED_STRING = re.compile(r"""(["'])(?:(?!\1)[^\\\n])*+\\[nrtux"'\\/]""")
+
+
+def describe_notation(text: str) -> str:
+    """Return the advice for a text in which no tree was found."""
+    for name, pattern, remedy in _NOTATIONS:
+        if pattern.search(text, 0, 20_000):
+            return f"this looks like {name}, so {remedy}. {_READ}"
+    return f"{_READ}. If this is plain text, parse it first"
+
+
+def check_not_escaped(text: str, start: int, name: str, line: int) -> None:
+    """Refuse the tree at ``start`` if it is in a quoted string with escapes, which would be taken for words."""
+    if start and _ESCAPED_STRING.match(text, start - 1):
+        raise InputError(
+            f"{name}:{line}: this tree is in a string of JSON or Python with escapes such as \\n or \\u6211, "
+            f"so {_FROM_JSON}. {_READ}"
+        )
