@@ -12,6 +12,7 @@ PACKAGE = Path(eerecover.__file__).parent
 # A module imports from its own line and the lines above.
 LAYERS = [
     "_version errors resources output",
+    "receipts batching",
     "trees",
     "syntax learn viewer",
     "language clauses text",

@@ -8,7 +8,8 @@ from dataclasses import asdict
 from eerecover.analysis import Clause, clauses_of, commas_of, words_of
 from eerecover.cli.arguments import add_json, add_model, add_trees_in_and_out
 from eerecover.cli.console import Console
-from eerecover.cli.rewriting import rewrite
+from eerecover.cli.rewriting import Rewriting, rewrite
+from eerecover.jobs.recipes import model_files
 from eerecover.jobs.stream import Output, make_output, read_batches
 from eerecover.model import load_model
 from eerecover.options import Options
@@ -35,7 +36,8 @@ def run(options: argparse.Namespace) -> None:
             yield make_output(batch, texts, keep_markup=False)
 
     console = Console(options.quiet)
-    console.say(str(rewrite(options, console, process, ".jsonl" if options.json else ".txt")))
+    job = Rewriting(process, ".jsonl" if options.json else ".txt", model_files(options.model, options.encoder))
+    console.say(str(rewrite(options, console, job)))
 
 
 def _as_json(result: Result) -> str:

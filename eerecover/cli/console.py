@@ -1,11 +1,14 @@
 """Progress, warnings and summaries, all on standard error."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import TypeVar
 
 Item = TypeVar("Item")
+_NAMED = 200  # paths for each reason; a release of OntoNotes has thousands of files beside its trees
 
 
 class Console:
@@ -40,6 +43,16 @@ class Console:
 
     def warn(self, message: str) -> None:
         self.say(f"eerecover: warning: {message}")
+
+    def name_left_out(self, left_out: Mapping[Path, str]) -> None:
+        """Count and name what a run did not read, with a line for each reason."""
+        by_reason: dict[str, list[Path]] = {}
+        for path, reason in sorted(left_out.items()):
+            by_reason.setdefault(reason, []).append(path)
+        for reason, paths in by_reason.items():
+            rest = Counter(path.suffix for path in paths[_NAMED:])
+            names = [*map(str, paths[:_NAMED]), *(f"{count:,} more *{suffix}" for suffix, count in rest.items())]
+            self.say(f"{len(paths):,} left out ({reason}): {', '.join(names)}")
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,12 +1,14 @@
 """``eerecover``: argument parsing, and errors as messages."""
 
 import argparse
+import errno
 import gc
 import io
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from eerecover._version import __version__
 from eerecover.cli import clauses, experiment, pronouns, recover, score, strip, train
@@ -21,6 +23,7 @@ _COMMANDS = {
     "train": train,
     "experiment": experiment,
 }
+_OUT_OF_MEMORY = "out of memory; give it more, use fewer --jobs, or split the longest trees or lines"
 
 
 def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -40,6 +43,25 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     return parser, parsers
 
 
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """Turn a request to stop into an exception, which removes the half-written temporary file.
+
+    A signal that is ignored, as SIGHUP is under ``nohup``, stays so.
+    """
+    numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP", "SIGQUIT")]
+    previous = {
+        number: signal.signal(number, lambda received, _: sys.exit(128 + received))
+        for number in numbers
+        if signal.getsignal(number) != signal.SIG_IGN
+    }
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Exit status: 0 done, 1 bad input, 2 bad usage."""
     for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
@@ -51,17 +73,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.parse_args(words)
     name = words.pop(0) if words[0] in _COMMANDS else "recover"
     options = parsers[name].parse_intermixed_args(words)
-    # As an exception, a request to stop removes the half-written temporary file.
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # A batch of trees is many small objects that die together; collecting every 700 of them wastes a fifth of the time.
     gc.set_threshold(50_000)
     try:
-        options.run(options)
+        with _stopping_cleanly():
+            options.run(options)
         sys.stdout.flush()
     except EERecoverError as error:
         print(f"eerecover: {error}", file=sys.stderr)
         return 1
+    except MemoryError as error:
+        error.__traceback__ = None  # its frames hold what filled the memory
+        print(f"eerecover: {_OUT_OF_MEMORY}", file=sys.stderr)
+        return 1
     except OSError as error:
+        if error.errno == errno.ENOMEM:
+            print(f"eerecover: {_OUT_OF_MEMORY}", file=sys.stderr)
+            return 1
         # Python flushes standard output again on exit, which would fail the same way.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
@@ -73,6 +101,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    finally:
-        signal.signal(signal.SIGTERM, previous)
     return 0

@@ -44,6 +44,10 @@ class ParserRun(Run):
 
     def parsing_export(self) -> Tables:
         folder = self._options.work or WORK
+        for task in (Task(folder / name) for name in CONDITIONS):
+            self._guard.check_work_folder(task.folder)
+            for path in (task.training, task.words, task.tags, task.folder / "recovered.mrg"):
+                self._guard.check(path)
         self._study.open(folder)
         names = CONDITIONS if Task(folder / NONE).is_done() else CONDITIONS[:3]
         tasks = {name: self._study.set_task(folder, name) for name in names}
@@ -79,6 +83,7 @@ class ParserRun(Run):
         with tempfile.TemporaryDirectory() as scratch:
             work = options.work or (Path(scratch) if options.quick else WORK)
             if work != Path(scratch):
+                self._guard.check_work_folder(work)
                 self._console.say(f"working in {work}; if this stops, the same command resumes it")
             yield run_seeds(self._study, work, seeds, epochs, vectors, self._progress)
 

@@ -5,17 +5,18 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
 
 from eerecover.cli.arguments import add_model, add_reading, file_name, probability
 from eerecover.cli.console import Console, counted
 from eerecover.cli.rewriting import open_output
 from eerecover.errors import InputError
 from eerecover.formats import format_of
+from eerecover.jobs.guard import Guard
+from eerecover.jobs.recipes import model_files
+from eerecover.jobs.targets import output_path
 from eerecover.language import FOREIGN_ADVICE, is_foreign
 from eerecover.model import load_model
 from eerecover.restoration import LEAST_SCORE, Request, Restored, marked_request, restore, with_pronouns
-from eerecover.trees.files import TreeFile
 from eerecover.trees.labels import DROPPED_PRONOUN
 from eerecover.trees.lines import TextFile
 
@@ -41,14 +42,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     console = Console(options.quiet)
-    target = None if options.output in (None, "-") else Path(options.output)
+    target = output_path(options.output)
     as_json = options.format == "jsonl" if options.format else format_of(options.output or "") == "jsonl"
-    if (
-        as_json
-        and target
-        and any(TreeFile(Path(name), target).is_at(target) for name in options.inputs if Path(name).is_file())
-    ):
-        raise InputError(f"{target}: jsonl would replace the input's text; name another OUT")
+    Guard(options.inputs, target, model_files(options.model, options.encoder)).check(target)
     files = [TextFile(name, options.encoding) for name in options.inputs]
     model, counts = load_model(options.model, options.encoder), Counter[str]()
     with open_output(target) as stream:

@@ -8,14 +8,15 @@ from pathlib import Path
 
 from eerecover.cli.arguments import add_model, add_trees_in_and_out, positive, probability
 from eerecover.cli.console import Console, counted
-from eerecover.cli.rewriting import rewrite
+from eerecover.cli.rewriting import Rewriting, rewrite
 from eerecover.formats import FORMATS, format_of
+from eerecover.jobs.recipes import model_files, settings_of
 from eerecover.jobs.recovery import FOREIGN, Task, model_of, recover_batches
 from eerecover.jobs.stream import Output, read_batches
 from eerecover.language import FOREIGN_ADVICE
 from eerecover.options import Options, parse_types
 from eerecover.pronouns.styles import PRONOUN_STYLES
-from eerecover.trees.files import TreeFile
+from eerecover.trees.files import SPEAKER_SIDECARS, TreeFile
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +34,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--resolve", action="store_true", help="give each anaphoric *pro* its antecedent")
     parser.add_argument("-j", "--jobs", type=positive, metavar="N", help="processes to use; the output is the same")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to run on, such as tcp://host:8786")
-    parser.add_argument("--skip-finished", action="store_true", help="leave outputs that are newer than their input")
+    parser.add_argument(
+        "--skip-finished", action="store_true", help="leave outputs that the same input, model and options made"
+    )
 
 
 def run(options: argparse.Namespace) -> None:
@@ -50,7 +53,9 @@ def run(options: argparse.Namespace) -> None:
             workers = cluster(options.scheduler, options.jobs) if options.scheduler else local_pool(options.jobs)
             return recover_apart(task, read_batches(files, speakers=True, skim=True), *stack.enter_context(workers))
 
-        totals = rewrite(options, console, process, FORMATS[task.form], options.skip_finished)
+        model = model_files(task.model, task.encoder)
+        job = Rewriting(process, FORMATS[task.form], model, SPEAKER_SIDECARS, settings_of(task), options.skip_finished)
+        totals = rewrite(options, console, job)
     added = Counter[str]()
     for name, counts in totals.counts.items():
         if counts.pop(FOREIGN, 0) > 0:

@@ -1,10 +1,9 @@
 """The loop of every command that reads trees and writes something for each."""
 
 import argparse
-import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -13,9 +12,12 @@ from typing import IO
 
 from eerecover.cli.console import Console, counted
 from eerecover.errors import InputError
+from eerecover.jobs.guard import Guard, is_rewritten
+from eerecover.jobs.recipes import is_finished, recipe_of
 from eerecover.jobs.stream import Output
+from eerecover.jobs.targets import output_path, plan_targets
 from eerecover.output import open_text
-from eerecover.trees.files import TreeFile, find_files
+from eerecover.trees.files import TreeFile
 from eerecover.viewer import page
 
 # The outputs for the batches of some files, in order.
@@ -24,6 +26,23 @@ Process = Callable[[list[TreeFile]], Iterable[Output]]
 
 class _BadFile(InputError):
     """An input's fault, as against an output's."""
+
+
+@dataclass(frozen=True)
+class Rewriting:
+    """What a command makes of its files.
+
+    Without ``suffix`` the output is bracketed trees. With it, files in an output folder take that extension.
+    ``resources`` are the model's files, and ``sidecars`` the extensions that are read beside the trees. ``settings``
+    is a digest of the model and the options, for a command that can skip finished outputs.
+    """
+
+    process: Process
+    suffix: str | None = None
+    resources: Sequence[Path] = ()
+    sidecars: Sequence[str] = ()
+    settings: str = ""
+    skip_finished: bool = False
 
 
 @dataclass
@@ -35,60 +54,69 @@ class Totals:
     read: list[TreeFile] = field(default_factory=list)
     failed: int = 0
     skipped: int = 0
+    left_out: int = 0
 
     def __str__(self) -> str:
-        encodings = ", ".join(sorted({file.encoding or "utf-8" for file in self.read}))
-        text = f"{counted(self.trees, 'tree')} in {counted(len(self.read), 'file')}" + f" ({encodings})" * bool(
-            self.read
-        )
-        return text + f", {counted(self.skipped, 'finished file')} skipped" * bool(self.skipped)
+        text = f"{counted(self.trees, 'tree')} in {counted(len(self.read), 'file')}"
+        if self.read:
+            text += f" ({', '.join(sorted({file.encoding or 'utf-8' for file in self.read}))})"
+        if self.skipped:
+            text += f", {counted(self.skipped, 'finished file')} skipped"
+        if self.left_out:
+            text += f", {self.left_out:,} left out"
+        return text
 
 
-def rewrite(
-    options: argparse.Namespace, console: Console, process: Process, suffix: str | None = None, skip: bool = False
-) -> Totals:
-    """Write what ``process`` makes of the inputs. No output file is replaced until it is whole.
+def rewrite(options: argparse.Namespace, console: Console, job: Rewriting) -> Totals:
+    """Write what the job makes of the inputs. No output file is replaced until it is whole.
 
-    Without ``suffix`` the output is trees. With it, files in an output folder take that extension. There, a bad file
-    is reported and the others go on. With ``skip``, an output that is newer than its one input is left as it is.
+    With an output folder, a bad file is reported and the others go on.
     """
-    targets = _targets(find_files(options.inputs, options.encoding), options.output, suffix)
-    if suffix:
-        for target, group in targets.items():
-            _protect(target, group)
-    pending = [(file, to) for to, group in targets.items() if not (skip and _is_finished(to, group)) for file in group]
-    files = [file for file, _ in pending]
-    totals, seen = Totals(skipped=sum(map(len, targets.values())) - len(files)), set[int]()
+    guard = Guard(options.inputs, output_path(options.output), job.resources)
+    listing = guard.list_inputs(options.inputs, options.encoding, job.sidecars)
+    targets = plan_targets(listing, options.output, job.suffix)
+    totals, recipes = Totals(), dict[Path | None, str]()
+    pending: list[tuple[TreeFile, Path | None]] = []
+    for target, group in targets.items():
+        recipe = recipe_of(group, job.settings) if target and job.settings else ""
+        if job.skip_finished and is_finished(target, recipe):
+            totals.skipped += len(group)
+            continue
+        guard.check(target, () if job.suffix else group)
+        pending += [(file, target) for file in group]
+        if not is_rewritten(target, group):
+            recipes[target] = recipe
+    files, seen = [file for file, _ in pending], set[int]()
+
+    def checked(outputs: Iterable[Output], target: Path | None) -> Iterator[Output]:
+        for output in outputs:
+            seen.add(output.file)
+            if output.error:
+                raise _BadFile(output.error)
+            if files[output.file].is_container and target not in recipes:
+                guard.check(target, targets[target])
+            yield output
+
     with console.counter("trees") as advance:
-        for target, outputs in groupby(process(files), lambda output: pending[output.file][1]):
-            trees, counts = 0, dict[int, Counter[str]]()
+        for target, outputs in groupby(job.process(files), lambda output: pending[output.file][1]):
             try:
-                with ExitStack() as stack:
-                    stream = None
-                    for output in outputs:
-                        seen.add(output.file)
-                        if output.error:
-                            raise _BadFile(output.error)
-                        if files[output.file].is_container:
-                            _protect(target, [files[output.file]])
-                        stream = stream or stack.enter_context(open_page(target, suffix == ".html"))
-                        stream.write(output.text)
-                        for warning in output.warnings:
-                            console.warn(warning)
-                        trees += output.trees
-                        counts.setdefault(output.file, Counter()).update(output.counts)
-                        advance(output.trees)
+                trees, counts = _write(checked(outputs, target), target, job, console, advance)
             except _BadFile as error:
                 if len(targets) == 1:
                     raise
                 console.fail(str(error))
                 totals.failed += 1
-            else:
-                totals.trees += trees
-                totals.read += [files[number] for number in counts]
-                totals.counts |= {files[number].name: found for number, found in counts.items()}
+                continue
+            if target in recipes:
+                guard.record(target, recipes[target], job.skip_finished)
+            totals.trees += trees
+            totals.read += [files[number] for number in counts]
+            totals.counts |= {files[number].name: found for number, found in counts.items()}
     for number in sorted(set(range(len(files))) - seen):
         console.warn(f"{files[number].name}: no trees in this file, so it is left out")
+        totals.left_out += 1
+    console.name_left_out(listing.left_out)
+    totals.left_out += len(listing.left_out)
     if totals.failed:
         raise InputError(
             f"{counted(totals.failed, 'file')} failed, and {totals} went through; mend the rest and run it again"
@@ -98,47 +126,22 @@ def rewrite(
     return totals
 
 
-def _protect(target: Path | None, files: list[TreeFile]) -> None:
-    if target and any(file.is_at(target) for file in files):
-        raise InputError(f"{target}: this format would replace what the input holds; name another OUT")
-
-
-def _is_finished(target: Path | None, files: list[TreeFile]) -> bool:
-    """An output that exists is whole. But it may be its own input, and one of many inputs may lack a new one."""
-    file, *others = files
-    if others or target is None or file.path is None or not target.is_file() or file.is_at(target):
-        return False
-    sources = filter(None, [file.path, file.beside(".speakers")])
-    return all(source.stat().st_mtime_ns <= target.stat().st_mtime_ns for source in sources)
-
-
-def _is_inside(file: TreeFile, folder: Path) -> bool:
-    """Whether it lies in an output folder that is itself inside the input folder."""
-    if not (file.in_folder and file.path and folder.is_dir()):
-        return False
-    return any(above.samefile(folder) for above in file.path.parents[: len(file.relative.parts) - 1])
-
-
-def _targets(files: list[TreeFile], output: str | None, suffix: str | None) -> dict[Path | None, list[TreeFile]]:
-    """The files that go to each output. None is standard output."""
-    if output is None or output == "-":
-        return {None: files}
-    path = Path(output)
-    if not (
-        path.is_dir()
-        or output.endswith(("/", os.sep))
-        or (files[0].in_folder and not path.suffix and not path.exists())
-    ):
-        if not path.parent.is_dir():
-            raise InputError(f"{path}: there is no folder {path.parent} to write it in; create that first")
-        return {path: files}
-    targets: dict[Path | None, list[TreeFile]] = {}
-    for file in (file for file in files if not _is_inside(file, path)):
-        target = path / file.mirrored(suffix)
-        if target in targets:
-            raise InputError(f"{target}: both {targets[target][0].name} and {file.name} would go here; run them apart")
-        targets[target] = [file]
-    return targets
+def _write(
+    outputs: Iterable[Output], target: Path | None, job: Rewriting, console: Console, advance: Callable[[int], object]
+) -> tuple[int, dict[int, Counter[str]]]:
+    """Write the outputs of one target. Return the number of trees, and the counts by the number of their file."""
+    trees, counts = 0, dict[int, Counter[str]]()
+    with ExitStack() as stack:
+        stream = None
+        for output in outputs:
+            stream = stream or stack.enter_context(open_page(target, job.suffix == ".html"))
+            stream.write(output.text)
+            for warning in output.warnings:
+                console.warn(warning)
+            trees += output.trees
+            counts.setdefault(output.file, Counter()).update(output.counts)
+            advance(output.trees)
+    return trees, counts
 
 
 @contextmanager

@@ -16,6 +16,8 @@ from eerecover.experiments.restoration import measure_restoration
 from eerecover.experiments.statistics import Tables, treebank_statistics
 from eerecover.experiments.taggers import compare_taggers
 from eerecover.experiments.windows import Split
+from eerecover.jobs.guard import Guard
+from eerecover.jobs.recipes import model_files
 from eerecover.model import Model, load_model
 from eerecover.resources import data_dir
 from eerecover.text.turns import is_held_out
@@ -24,7 +26,7 @@ from eerecover.training.guesses import with_guessed_pronouns
 from eerecover.training.pronoun_data import Lesson, count_labels, from_text, from_trees
 from eerecover.training.train import Settings, require_empties, starting_model
 from eerecover.trees.corpus import Document, read_corpus
-from eerecover.trees.files import find_files
+from eerecover.trees.files import TRAINING_SIDECARS, TreeFile, find_files
 from eerecover.trees.ldc import Release
 
 if TYPE_CHECKING:
@@ -46,13 +48,15 @@ class Run:
         self.sizes: dict[str, dict[str, int]] = {"trees": {}, "lines": {}}
         self.figures: dict[str, Any] = {}
         self._release = options.corpus and Release(options.corpus, options.encoding)
+        names = [*(options.train or []), *(options.test or []), *filter(None, [options.corpus])]
+        resources = [options.text, options.vectors, *model_files(options.model, options.encoder)]
+        self._guard = Guard(names, options.output if options.name == "sweeps" else None, resources)
+        self._guard.check(None)
 
     def statistics(self) -> Tables:
         names = (self._options.train or []) + (self._options.test or [])
-        names = names or (self._release.files() if self._release else [_OURS])
-        return treebank_statistics(
-            self._take("all", Labelled(read_corpus(names, self._options.encoding), [])).documents, self._model
-        )
+        files = self._release.files() if self._release and not names else self._files(names or [_OURS])
+        return treebank_statistics(self._take("all", Labelled(read_corpus(files), [])).documents, self._model)
 
     def accuracy(self) -> Tables:
         return measure_accuracy(self._model, self._trees("test"), self._progress)
@@ -78,8 +82,10 @@ class Run:
         options = self._options
         if options.output.is_dir() or not options.output.parent.is_dir():
             raise InputError(f"{options.output}: cannot write a plot there; name a file in a folder that exists")
+        self._guard.check(options.output)
         tables = sweep(self._split(), self._setups(), options.seed, options.quick, self._progress)
         plot(tables, options.output)
+        self._guard.record(options.output)
         self._console.say(f"wrote {options.output}")
         return tables
 
@@ -117,19 +123,28 @@ class Run:
         grammar = choose_grammar(options.grammar, find_files(options.train or [], options.encoding), self._console.warn)
         return starting_model(self._model, grammar)
 
+    def _files(self, names: Sequence[str | Path]) -> list[TreeFile]:
+        """Return the files to read, and name what the user's folders hold besides."""
+        listing = self._guard.list_inputs(names, self._options.encoding, TRAINING_SIDECARS)
+        self._console.name_left_out({p: why for p, why in listing.left_out.items() if not p.is_relative_to(_OURS)})
+        return listing.files
+
     def _trees(self, part: str) -> list[Document]:
         options, names = self._options, getattr(self._options, part)
         if self._release and not names:
             names, files = [str(options.corpus)], self._release.part(options.split or "paper", part, self._console.warn)
         else:
-            names = files = names or [str(_OURS / part)]
+            names = names or [str(_OURS / part)]
+            files = self._files(names)
         corpus = read_corpus(files, options.encoding)
         require_empties(corpus, ", ".join(names))
         return self._take(part, Labelled(corpus, [])).documents
 
     def _labelled(self, names: Sequence[str | Path]) -> Labelled:
         model = self._model
-        labelled = read_labelled(names, model.grammar, model.lexicon, self._options.encoding, self._options.text)
+        labelled = read_labelled(
+            self._files(names), model.grammar, model.lexicon, self._options.encoding, self._options.text
+        )
         if not labelled.passages and not count_labels(self._lessons(labelled)):
             raise InputError(f"{names[0]}: no pronoun labels; mark them as <我>_S in text, or as *pro*:我 in trees")
         return labelled

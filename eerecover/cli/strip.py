@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from eerecover.cli.arguments import add_trees_in_and_out
 from eerecover.cli.console import Console
-from eerecover.cli.rewriting import rewrite
+from eerecover.cli.rewriting import Rewriting, rewrite
 from eerecover.formats import format_of, format_tree
 from eerecover.jobs.stream import Output, make_output, read_batches
 from eerecover.trees.empties import strip
@@ -28,4 +28,4 @@ def run(options: argparse.Namespace) -> None:
     console = Console(options.quiet)
     if format_of(options.output or "") in ("conllu", "html", "jsonl"):
         console.warn(f"{options.output}: strip writes bracketed trees, whatever the name")
-    console.say(f"{rewrite(options, console, process)}: stripped")
+    console.say(f"{rewrite(options, console, Rewriting(process))}: stripped")

@@ -10,11 +10,13 @@ from eerecover.cli.arguments import add_labelled_text, add_reading, add_seed
 from eerecover.cli.console import Console, counted
 from eerecover.cli.corpus import DEFAULT_GRAMMAR, add_grammar, add_split, choose_grammar
 from eerecover.errors import InputError, needs_extra
+from eerecover.jobs.guard import Guard
+from eerecover.jobs.recipes import model_files
 from eerecover.model import Model, load_model, save_model
 from eerecover.resources import data_dir
 from eerecover.tagging.views import VIEWS
 from eerecover.trees.corpus import read_corpus
-from eerecover.trees.files import TreeFile, find_files
+from eerecover.trees.files import TRAINING_SIDECARS, Listing
 from eerecover.trees.ldc import Release, is_ldc_folder
 
 if TYPE_CHECKING:
@@ -52,9 +54,12 @@ def run(options: argparse.Namespace) -> None:
     console = Console(options.quiet)
     if options.output.is_dir() or not options.output.parent.is_dir():
         raise InputError(f"{options.output}: cannot write a model there; name a file in a folder that exists")
-    files = [file for name in options.trees for file in _files(name, options, console)]
-    if any(file.is_at(options.output) for file in find_files([*files, *filter(None, [options.vectors])])):
-        raise InputError(f"{options.output}: the model would replace these trees; name another file, such as my.npz")
+    guard = Guard(options.trees, options.output, [options.vectors, options.text, *model_files("default")])
+    guard.check(options.output)
+    if options.vectors and not options.vectors.exists():
+        raise InputError(f"{options.vectors}: no such file; check the path")
+    listings = [_listing(name, guard, options, console) for name in options.trees]
+    files = [file for listing in listings for file in listing.files]
     grammar = choose_grammar(options.grammar, files, console.warn)
     model = starting_model(load_model(), grammar)
     corpus, passages = labelled = read_labelled(files, grammar, model.lexicon, options.encoding, options.text)
@@ -71,18 +76,23 @@ def run(options: argparse.Namespace) -> None:
         settings = Settings(options.tagger, options.seed)
         model = train(corpus, grammar, model.lexicon, model.pronouns, model.resolver, settings, console.progress)
     save_model(replace(model, about=model.about | about), options.output)
+    guard.record(options.output)
+    texts = {passage.name for passage in passages}
+    unused = [file.path for file in files if file.path and not file.has_trees and file.stem not in texts]
+    left_out = {path: reason for listing in listings for path, reason in listing.left_out.items()}
+    console.name_left_out(left_out | dict.fromkeys(unused, "no trees or labelled text"))
     trees, lines = sum(len(document.gold) for document in corpus), sum(len(passage.turns) for passage in passages)
     read = " and ".join(counted(count, noun) for count, noun in ((trees, "tree"), (lines, "line")) if count)
     console.say(f"{read} in {counted(len(corpus) + len(passages), 'document')}: wrote {options.output}")
 
 
-def _files(name: str, options: argparse.Namespace, console: Console) -> list[TreeFile]:
+def _listing(name: str, guard: Guard, options: argparse.Namespace, console: Console) -> Listing:
     if options.split:
-        return Release(Path(name), options.encoding).part(options.split, "train", console.warn)
+        return Listing(Release(Path(name), options.encoding).part(options.split, "train", console.warn))
     if options.grammar in (None, DEFAULT_GRAMMAR) and is_ldc_folder(Path(name)):
         console.say(f"{name}: training on every file; --split paper leaves out the paper's dev and test parts")
-        return Release(Path(name), options.encoding).files()
-    return find_files([name], options.encoding)
+        return Listing(Release(Path(name), options.encoding).files())
+    return guard.list_inputs([name], options.encoding, TRAINING_SIDECARS)
 
 
 def _learn_pronouns(model: Model, labelled: "Labelled", options: argparse.Namespace, console: Console) -> Model:

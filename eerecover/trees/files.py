@@ -1,13 +1,14 @@
 """Files and folders of trees."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
 from eerecover.errors import InputError, NoTreesError
 from eerecover.trees.containers import read_container
 from eerecover.trees.decoding import DecodedText, open_bytes
+from eerecover.trees.folders import walk_folder
 from eerecover.trees.lines import split_lines
 from eerecover.trees.reader import Record, read_records
 
@@ -15,8 +16,12 @@ from eerecover.trees.reader import Record, read_records
 CTB_SUFFIXES = (".fid", ".nw", ".mz", ".bn", ".bc", ".wb", ".df", ".sc", ".cs")
 _TREE_SUFFIXES = (".mrg", ".tree", ".trees", ".penn", ".ptb", ".ctb", ".txt", ".parse", *CTB_SUFFIXES)
 _CONTAINER_ENDINGS = (".onf", "conll", ".conllu")
-# What lies beside a container in OntoNotes, and in our own layout.
-_COMPANIONS = (".coref", ".name", ".parallel", ".prop", ".sense", ".speaker", ".speakers", ".links")
+# What lies beside a file of trees, in our own layout and in OntoNotes.
+SPEAKER_SIDECARS = (".speakers", ".speaker")
+_COMPANIONS = (*SPEAKER_SIDECARS, ".links", ".coref", ".name", ".parallel", ".prop", ".sense")
+TRAINING_SIDECARS = (*SPEAKER_SIDECARS, ".links", ".coref", ".parsed")
+SIDECARS = (*_COMPANIONS, ".parsed")
+_CORENLP_ENDINGS = (".out", ".json")  # which it adds to the whole name of the text that it parses
 _GENRE_FOLDERS = ("bc", "bn", "mz", "nw", "tc", "wb")  # of OntoNotes
 
 
@@ -29,6 +34,7 @@ class TreeFile:
     encoding: str | None = None
     in_folder: bool = False
     is_container: bool = False  # known once reading has begun
+    has_trees: bool = False  # likewise
 
     @property
     def name(self) -> str:
@@ -65,9 +71,6 @@ class TreeFile:
         packed = ".gz" if self._unpacked != self.relative and suffix != ".html" else ""
         return self.relative.with_name(self.stem + suffix + packed) if suffix else self.relative
 
-    def is_at(self, path: Path) -> bool:
-        return self.path is not None and path.is_file() and path.samefile(self.path)
-
     def records(self, skim: bool = False) -> Iterator[Record]:
         """Stream the file. Afterwards ``encoding`` names the encoding that was used. A folder's notes give nothing."""
         try:
@@ -77,7 +80,9 @@ class TreeFile:
                 pieces = chain([opening := next(rest)], rest)
                 contained = read_container(opening, split_lines(pieces, self.name), self.name)
                 self.is_container = contained is not None
-                yield from contained or read_records(pieces, self.name, skim=skim)
+                for record in contained or read_records(pieces, self.name, skim=skim):
+                    self.has_trees = self.has_trees or record.tree is not None
+                    yield record
                 self.encoding = text.encoding
         except NoTreesError:
             if not self.in_folder:
@@ -94,46 +99,91 @@ class TreeFile:
                 document.append(record)
 
 
-def find_files(names: Iterable[str | Path | TreeFile], encoding: str | None = None) -> list[TreeFile]:
-    """The inputs behind files, folders and ``-``.
+@dataclass
+class Listing:
+    """The files that a run reads, and the reason for each path in its folders that it leaves out."""
 
-    A folder gives its files with a treebank's extension or, if it has none of those, all its files.
+    files: list[TreeFile] = field(default_factory=list)
+    left_out: dict[Path, str] = field(default_factory=dict)
+
+
+def find_files(names: Iterable[str | Path | TreeFile], encoding: str | None = None) -> list[TreeFile]:
+    """Return the inputs behind files, folders and ``-``."""
+    return list_inputs(names, encoding).files
+
+
+def list_inputs(
+    names: Iterable[str | Path | TreeFile],
+    encoding: str | None = None,
+    sidecars: Sequence[str] = (),
+    why_not_read: Callable[[Path], str | None] = lambda _: None,
+) -> Listing:
+    """Return the inputs behind files, folders and ``-``, and what the folders hold besides.
+
+    A folder gives its files with a treebank's extension or, if it has none of those, all its files. ``sidecars`` are
+    the extensions that the caller reads beside them. ``why_not_read`` may give a reason to leave out a folder's file.
     """
-    files = []
+    listing = Listing()
     for name in names:
         if isinstance(name, TreeFile):
-            files.append(name)
+            listing.files.append(name)
             continue
         path = Path(name)
         if name == "-":
-            files.append(TreeFile(None, Path("stdin"), encoding))
+            listing.files.append(TreeFile(None, Path("stdin"), encoding))
         elif path.is_dir():
-            visible = [TreeFile(path / found, found, encoding, in_folder=True) for found in visible_files(path)]
-            if not visible:
-                raise InputError(f"{path}: the folder has no files; name a folder of bracketed trees")
-            files += _choose(visible)
+            folder = _list_folder(path, encoding, sidecars, why_not_read)
+            listing.files += folder.files
+            listing.left_out |= folder.left_out
         elif path.exists():
-            files.append(TreeFile(path, Path(path.name), encoding))
+            listing.files.append(TreeFile(path, Path(path.name), encoding))
         else:
             raise InputError(f"{path}: no such file or folder; check the path")
-    return files
+    return listing
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """At any depth, in order, relative to the folder."""
-    inside = sorted(found.relative_to(folder) for found in folder.rglob("*") if found.is_file())
-    return [found for found in inside if not any(part.startswith(".") for part in found.parts)]
+    """Return the files at any depth, in order, relative to the folder."""
+    return walk_folder(folder).files
 
 
-def _choose(files: list[TreeFile]) -> list[TreeFile]:
-    named = list(filter(is_named_as_trees, files))
-    if any(file.suffix in _TREE_SUFFIXES for file in named):
-        return named
-    return [file for file in files if not (named and file.suffix in _COMPANIONS)]
+def _list_folder(
+    folder: Path, encoding: str | None, sidecars: Sequence[str], why_not_read: Callable[[Path], str | None]
+) -> Listing:
+    contents = walk_folder(folder)
+    left_out = {folder / path: reason for path, reason in contents.left_out.items()}
+    if not contents.files:
+        others = "".join(f", and {path} is left out ({reason})" for path, reason in sorted(left_out.items())[:3])
+        raise InputError(f"{folder}: the folder has no files{others}; name a folder of bracketed trees")
+    files = {folder / path: TreeFile(folder / path, path, encoding, in_folder=True) for path in contents.files}
+    for path, file in files.items():
+        if reason := why_not_read(path):
+            left_out[path] = reason
+        elif any(Path(f"{path}{ending}") in files for ending in _CORENLP_ENDINGS) and not _holds_a_tree(file):
+            left_out[path] = "the text of a parser's output"
+    files = {path: file for path, file in files.items() if path not in left_out}
+    named = {path: file for path, file in files.items() if is_named_as_trees(file, files.__contains__)}
+    if any(file.suffix in _TREE_SUFFIXES for file in named.values()):
+        chosen = {path: file for path, file in files.items() if path in named or path.name.endswith(".txt.out")}
+    else:
+        chosen = {path: file for path, file in files.items() if not (named and file.suffix in _COMPANIONS)}
+    read_beside = {file.beside(suffix) for file in chosen.values() for suffix in sidecars}
+    for path in files.keys() - chosen.keys() - read_beside:
+        is_container = files[path].suffix.endswith(_CONTAINER_ENDINGS)
+        left_out[path] = "beside bracketed trees of the same name" if is_container else "no treebank's extension"
+    return Listing(list(chosen.values()), left_out)
 
 
-def is_named_as_trees(file: TreeFile) -> bool:
+def _holds_a_tree(file: TreeFile) -> bool:
+    try:
+        return any(record.tree is not None for record in replace(file).records(skim=True))
+    except InputError:
+        return False
+
+
+def is_named_as_trees(file: TreeFile, is_read: Callable[[Path], bool] = lambda _: True) -> bool:
     """A container is passed over where the same document has a plain file of trees, as in OntoNotes."""
     if file.suffix.endswith(_CONTAINER_ENDINGS):
-        return not any(file.beside(s + packed) for s in _TREE_SUFFIXES if s != ".txt" for packed in ("", ".gz"))
+        plain = (file.beside(s + packed) for s in _TREE_SUFFIXES if s != ".txt" for packed in ("", ".gz"))
+        return not any(path and is_read(path) for path in plain)
     return file.suffix in _TREE_SUFFIXES

@@ -45,10 +45,10 @@ def test_a_bad_file_is_reported_and_a_rerun_skips_the_rest(cli, write, jobs):
     assert "b.mrg:71" in err.splitlines()[0]
     assert "1 file failed" in err.splitlines()[1]
     write("in/b.mrg", BARE)
-    write("out/a.mrg", "finished")
-    os.utime("out/c.mrg", (0, 0))
+    write("out/c.mrg", "cut short")
+    finished = Path("out/a.mrg").stat().st_ino
     assert "2 trees in 2 files (utf-8), 1 finished file skipped" in cli("in", "-o", "out", "--skip-finished").err
-    assert Path("out/a.mrg").read_text() == "finished"
+    assert Path("out/a.mrg").stat().st_ino == finished
     assert cli("in", "-o", "out", "--skip-finished")[0::2] == (
         0,
         "0 trees in 0 files, 3 finished files skipped: added 0 empty elements\n",
@@ -60,7 +60,7 @@ def test_a_rerun_leaves_out_an_inner_out_and_notices_new_speakers(cli, write):
     cli("in", "-o", "in/out")
     assert "0 trees in 0 files, 1 finished" in cli("in", "-o", "in/out", "--skip-finished").err
     os.utime(write("in/a.speakers", "甲\n"), (2**31, 2**31))
-    assert "1 tree in 1 file (utf-8):" in cli("in", "-o", "in/out", "--skip-finished").err
+    assert "1 tree in 1 file (utf-8)" in cli("in", "-o", "in/out", "--skip-finished").err
 
 
 def test_a_file_in_place_is_never_taken_for_finished(cli, write):

@@ -95,3 +95,14 @@ def test_two_systems(cli, write):
 def test_the_second_system_needs_the_same_sentences(cli, write):
     cli("score", write("gold.mrg", GOLD * 2), "gold.mrg", "--against", "-", stdin=GOLD).assert_refused("after 1 tree")
     cli("score", "-", "-", stdin=GOLD).assert_refused("only once")
+
+
+def test_any_number_of_systems(cli, write):
+    worse = GOLD.replace("*pro*:我", "*PRO*")
+    write("gold.mrg", GOLD * 4), write("b.mrg", GOLD * 2 + worse * 2), write("c.mrg", worse * 4)
+    start, both = ("score", "gold.mrg", "gold.mrg"), ("--against", "b.mrg", "--against", "c.mrg")
+    alone = {name: json.loads(cli(*start, "--against", name, "--json").out)["comparison"] for name in both[1::2]}
+    together = json.loads(cli(*start, *both, "--json").out)["comparisons"]
+    assert {entry["against"]: entry["metrics"] for entry in together} == alone
+    assert [metrics["typed"]["other"] for metrics in alone.values()] == [83.33, 66.67]
+    assert "against b.mrg" in cli(*start, *both).out.partition("against c.mrg")[0]

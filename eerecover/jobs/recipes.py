@@ -1,0 +1,57 @@
+"""What an output depends on, as a digest, so that ``--skip-finished`` can tell whether it would be made the same."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from eerecover._version import __version__
+from eerecover.jobs.guard import identity
+from eerecover.jobs.recovery import Task
+from eerecover.output import is_stream
+from eerecover.receipts import digest, file_digest, read_receipt
+from eerecover.resources import BERT_MODEL, DEFAULT_MODEL
+from eerecover.trees.files import SPEAKER_SIDECARS, TreeFile, visible_files
+
+_SHIPPED = {"default": [DEFAULT_MODEL], "bert": [DEFAULT_MODEL, BERT_MODEL]}
+
+
+def model_files(model: str, encoder: str | None = None) -> list[Path]:
+    """Return the files that ``--model`` and ``--encoder`` stand for."""
+    files = _SHIPPED.get(model, [Path(model)])
+    if encoder and Path(encoder).is_dir():
+        return files + [encoder / path for path in visible_files(Path(encoder))]
+    return files
+
+
+def settings_of(task: Task) -> str:
+    """Return a digest of the task's options and format, and of the bytes of its model."""
+    options = {
+        key: sorted(value) if isinstance(value, frozenset) else value for key, value in asdict(task.options).items()
+    }
+    files = [file_digest(path) for path in model_files(task.model, task.encoder) if path.is_file()]
+    return digest(options, task.form, task.encoder, files)
+
+
+def recipe_of(files: Sequence[TreeFile], settings: str) -> str:
+    """Return a digest of all that the output of these files depends on, or "" if one cannot be read twice.
+
+    ``settings`` stands for the model and the options. Call it before the files are read.
+    """
+    parts: list[object] = [__version__, settings]
+    for file in files:
+        if file.path is None or identity(file.path) is None:
+            return ""
+        paths = [file.path, *map(file.beside, SPEAKER_SIDECARS)]
+        try:
+            parts += [file.name, str(file.relative), file.encoding, [path and file_digest(path) for path in paths]]
+        except OSError:  # reading it in earnest will report this
+            return ""
+    return digest(*parts)
+
+
+def is_finished(target: Path | None, recipe: str) -> bool:
+    """Return whether the target is still what a run with this recipe wrote."""
+    if target is None or not recipe or is_stream(target):
+        return False
+    receipt = read_receipt(target)
+    return receipt is not None and receipt.recipe == recipe
