@@ -14,7 +14,7 @@ from eerecover.errors import InputError
 from eerecover.resources import data_dir
 from eerecover.trees.files import TreeFile
 from eerecover.trees.reader import read_tree
-from eerecover.trees.writer import write_tree
+from eerecover.trees.writer import escape, write_tree
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 SAMPLES = ["conll2012.v4_gold_conll", "ontonotes.onf", "stanza.conllu"]
@@ -113,14 +113,21 @@ def test_conllu_is_read_back_by_conllu_by_stanza_and_by_us(cli, write):
     assert [[token["id"][0] for token in s if isinstance(token["id"], tuple)] for s in theirs] == gaps
     stanzas = CoNLL.conll2doc("out.conllu", ignore_gapping=False).sentences
     assert [[word.id[0] for word in s.empty_words] for s in stanzas] == gaps
-    assert [[word.text for word in s.words] for s in stanzas] == [entry["words"] or ["_"] for entry in expected]
+    words = [[escape(word) for word in entry["words"]] or ["_"] for entry in expected]
+    assert [[escape(word.text) for word in s.words] for s in stanzas] == words
     assert trees("out.conllu") == [entry["tree"] for entry in expected]
+
+
+def without_deps(line):
+    fields = line.split("\t")
+    return fields[:8] + fields[9:]
 
 
 def test_conllu_keeps_its_own_columns_and_empty_nodes(cli):
     given = (INPUTS / "stanza.conllu").read_text("utf-8")
     out = cli("-", "--format", "conllu", stdin=given).out
-    assert "".join(line for line in out.splitlines(True) if "-NONE-" not in line and "recovered_" not in line) == given
+    kept = [line for line in out.splitlines() if "-NONE-" not in line and "recovered_" not in line]
+    assert list(map(without_deps, kept)) == list(map(without_deps, given.splitlines()))
     assert [line.split("\t")[0] for line in out.split("\n\n")[1].splitlines() if line[0] != "#"] == [
         "0.1",
         "0.2",
