@@ -17,6 +17,8 @@ from eerecover.learn.linear import Array, softmax
 from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.reader import Guesses, Reader
 
+ENCODER = "google-bert/bert-base-chinese"
+REVISION = "8f23c25b06e129b6c986331a13d8d025a92cf0ea"  # the adapters fit these weights, whatever the hub serves later
 LOWER_LAYERS = 8
 ADAPTED = (
     "attention.self.query",
@@ -51,13 +53,16 @@ class Encoder:
     def __init__(self, source: str) -> None:
         transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        revision = REVISION if source == ENCODER else "main"  # a folder has no revisions, and ignores it
         try:
-            self.tokenizer = transformers.BertTokenizer.from_pretrained(source, do_lower_case=True)
-            self.model: Any = transformers.BertForMaskedLM.from_pretrained(source, use_safetensors=True)
+            self.tokenizer = transformers.BertTokenizer.from_pretrained(source, revision=revision, do_lower_case=True)
+            self.model: Any = transformers.BertForMaskedLM.from_pretrained(
+                source, revision=revision, use_safetensors=True
+            )
         except (OSError, ValueError, RuntimeError) as error:
             raise ModelError(
                 f"{source}: cannot load BERT ({str(error).splitlines()[0]}); connect to the model hub once, "
-                "or download google-bert/bert-base-chinese elsewhere and name its folder with --encoder"
+                f"or download {ENCODER} elsewhere and name its folder with --encoder"
             ) from error
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.model.requires_grad_(False).to(self.device)
@@ -164,7 +169,7 @@ class AdaptedBert:
         if len(layers) != sum(name.endswith(".up") for name in weights) or (
             self.encoder.model.config.hidden_size != weights["pronoun"].shape[1]
         ):
-            raise ModelError(f"{source}: this is another BERT; name a copy of google-bert/bert-base-chinese")
+            raise ModelError(f"{source}: this is another BERT; name a copy of {ENCODER}")
         for name, layer in layers.items():
             layer.weight += self.heads[f"{name}.up"] @ self.heads[f"{name}.down"]
 

@@ -2,13 +2,16 @@
 
 import json
 import sys
+from pathlib import Path
 
 import pytest
+from huggingface_hub import constants, hf_hub_download
+from huggingface_hub.errors import LocalEntryNotFoundError
 
 import eerecover
 from eerecover.cli.main import main
 from eerecover.model import load_model
-from eerecover.pronouns.bert import Encoder, Stream
+from eerecover.pronouns.bert import ENCODER, REVISION, Encoder, Stream
 from eerecover.recoverer import Recoverer
 from eerecover.text.turns import Mark, Passage, Turn
 from eerecover.training.fit_bert import fit_positions, fit_pronouns, read_gaps
@@ -17,13 +20,17 @@ from eerecover.training.train import no_progress
 
 
 @pytest.fixture(scope="module")
-def bert():
+def snapshot():
+    """The folder of the hub's cache that holds the pinned encoder."""
     try:
-        return load_model("bert")
-    except eerecover.ModelError as error:
-        if "cannot load BERT" not in str(error):
-            raise
-        pytest.skip(f"the encoder cannot be downloaded: {error}")
+        return Path(hf_hub_download(ENCODER, "model.safetensors", revision=REVISION)).parent
+    except LocalEntryNotFoundError:
+        pytest.skip("the encoder is not in the cache, and the model hub cannot be reached")
+
+
+@pytest.fixture(scope="module")
+def bert(snapshot):
+    return load_model("bert")
 
 
 def pronouns(bert, lines, **options):
@@ -58,7 +65,7 @@ def test_windows_hold_each_site_once(bert):
 
 
 def test_training_gives_weights_like_those_that_ship(bert):
-    encoder = Encoder("google-bert/bert-base-chinese")
+    encoder = Encoder(ENCODER)
     passage = Passage("a", [Turn("别碰烙铁！", None, (Mark(0, "你"),))])
     lessons = [from_text(passage, bert.grammar, bert.lexicon)] * 4
     weights = fit_positions(encoder, lessons, 0, no_progress)
@@ -68,13 +75,24 @@ def test_training_gives_weights_like_those_that_ship(bert):
 
 
 def test_encoder_from_a_folder(bert, tmp_path, capsys):
-    encoder = Encoder("google-bert/bert-base-chinese")
+    encoder = Encoder(ENCODER)
     for part in (encoder.model, encoder.tokenizer):
         part.save_pretrained(tmp_path / "copy")
     (tmp_path / "a.txt").write_text("吃饭了吗？", encoding="utf-8")
     options = ["--model", "bert", "--encoder", str(tmp_path / "copy"), "--format", "jsonl"]
     assert main(["pronouns", str(tmp_path / "a.txt"), *options]) == 0
     assert [found["pronoun"] for found in json.loads(capsys.readouterr().out)["pronouns"]] == ["你"]
+
+
+def test_the_pinned_revision_is_loaded_when_the_hubs_main_has_moved(bert, snapshot, tmp_path, monkeypatch):
+    repository = tmp_path / snapshot.parents[1].name
+    for folder in ("snapshots", "refs"):
+        (repository / folder).mkdir(parents=True)
+    (repository / "snapshots" / REVISION).symlink_to(snapshot)
+    (repository / "refs" / "main").write_text("0" * 40)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert pronouns(load_model("bert"), ["吃饭了吗？"]) == [[(0, "你")]]
 
 
 def test_a_folder_without_the_encoder_says_what_to_do(tmp_path):
