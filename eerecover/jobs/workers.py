@@ -7,10 +7,11 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from eerecover._version import __version__
 from eerecover.errors import EERecoverError, needs_extra
@@ -19,6 +20,7 @@ from eerecover.jobs.recovery import Task, recover_batches
 from eerecover.jobs.stream import Batch, Output
 
 _CONNECTING = 15  # seconds
+_WITHOUT_WORKERS = 30  # seconds; time enough for Dask to restart one
 
 
 def recover_chunk(task: Task, chunk: Chunk, version: str) -> list[Output]:
@@ -66,6 +68,36 @@ def local_pool(workers: int) -> Iterator[tuple[Executor, int]]:
 
 
 @contextmanager
+def _stopping_without_workers(executor: Executor, list_workers: Callable[[], Sized], address: str) -> Iterator[None]:
+    """Cancel the work of a cluster that stays without workers, which Dask itself would wait on for ever."""
+    finished, gave_up = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        last_seen = time.monotonic()
+        with suppress(OSError, RuntimeError):  # the scheduler has gone, which the main thread reports
+            while not finished.wait(_WITHOUT_WORKERS / 15):
+                if list_workers():
+                    last_seen = time.monotonic()
+                elif time.monotonic() - last_seen > _WITHOUT_WORKERS:
+                    gave_up.set()
+                    executor.shutdown(wait=False)
+                    return
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    except (CancelledError, RuntimeError) as error:  # waiting for a chunk, or submitting one after the shutdown
+        if not gave_up.is_set():
+            raise
+        raise EERecoverError(
+            f"{address}: this cluster has had no workers for {_WITHOUT_WORKERS} seconds; "
+            "start some with dask worker, and run this again with --skip-finished"
+        ) from error
+    finally:
+        finished.set()
+
+
+@contextmanager
 def cluster(address: str, workers: int | None) -> Iterator[tuple[Executor, int]]:
     """The scheduler gives a dead worker's chunks to another. ``workers`` is by default the cluster's threads."""
     with needs_extra("--scheduler", "dask"):
@@ -84,8 +116,10 @@ def cluster(address: str, workers: int | None) -> Iterator[tuple[Executor, int]]
             client.wait_for_workers(1, timeout=4 * _CONNECTING)
         except TimeoutError as error:
             raise EERecoverError(f"{address}: this cluster has no workers; start some with dask worker") from error
+        executor = client.get_executor(pure=False)
         try:
-            yield client.get_executor(pure=False), workers or sum(client.nthreads().values())
+            with _stopping_without_workers(executor, client.nthreads, address):
+                yield executor, workers or sum(client.nthreads().values())
         except KilledWorker as error:
             raise EERecoverError(
                 f"{address}: one worker after another died; see that they have eerecover and enough memory"

@@ -94,3 +94,27 @@ def test_dask_loses_no_tree_when_a_worker_is_killed(cli, folder, tmp_path):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(workers, "_CONNECTING", 0.3)
         cli("in", "-o", "nowhere", "--scheduler", address).assert_refused(address, "no Dask scheduler")
+
+
+def test_a_cluster_that_loses_its_last_worker_ends_with_a_message(cli, write, monkeypatch):
+    class Die(WorkerPlugin):
+        def transition(self, key, start, finish, **_):
+            if finish == "executing":
+                os._exit(1)
+
+    monkeypatch.setattr(workers, "_WITHOUT_WORKERS", 1)
+    write("a.mrg", BARE)
+    write("out.mrg", "as it was")
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=50) as cluster:
+        address = cluster.scheduler_address
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--host", "127.0.0.1"]
+        worker = subprocess.Popen([*command, "--no-nanny", "--no-dashboard"], stderr=subprocess.DEVNULL)
+        try:
+            with cluster.get_client() as client:
+                client.wait_for_workers(1, timeout=120)
+                client.register_plugin(Die())
+            cli("a.mrg", "-o", "out.mrg", "--scheduler", address).assert_refused(address, "has had no workers")
+        finally:
+            worker.kill()
+            worker.wait()
+    assert Path("out.mrg").read_text() == "as it was"
