@@ -1,10 +1,15 @@
-"""The processor in a real ``stanza.Pipeline``, behind a small parser that is trained here on GSD tags."""
+"""The processor in a real ``stanza.Pipeline``, behind a small parser that is trained here on GSD tags.
+
+stanza saves that parser itself, so these fail under a torch with which it cannot load its own models.
+"""
 
 import importlib
 import pickle
 
 import pytest
+import requests
 import stanza
+from huggingface_hub.errors import LocalEntryNotFoundError
 from stanza.models.common.doc import Document
 from stanza.models.constituency.parse_tree import Tree
 from stanza.pipeline.core import PipelineRequirementsException
@@ -142,8 +147,8 @@ def test_a_reload_registers_nothing_twice():
 
 def test_with_the_released_models():
     try:
-        stanza.Pipeline("zh-hans", processors="tokenize,pos,constituency", verbose=False)
-    except Exception as error:  # stanza passes on whatever its downloader or torch raises
-        pytest.skip(f"stanza's zh-hans models cannot be downloaded or loaded ({type(error).__name__})")
+        stanza.download("zh-hans", processors="tokenize,pos,constituency", verbose=False)
+    except (requests.ConnectionError, requests.HTTPError, LocalEntryNotFoundError) as error:
+        pytest.skip(f"stanza's zh-hans models cannot be downloaded ({type(error).__name__})")
     nlp = stanza.Pipeline("zh-hans", processors="tokenize,pos,constituency,eerecover", verbose=False)
     assert "*T*" in [empty.type for empty in nlp("我喜欢她养的猫。").sentences[0].empty_elements]

@@ -13,7 +13,7 @@ from typing import Any
 import torch
 from stanza.models import constituency_parser
 from stanza.models.common.foundation_cache import FoundationCache
-from stanza.models.common.pretrain import PretrainedWordVocab
+from stanza.models.common.pretrain import Pretrain, PretrainedWordVocab
 from stanza.models.constituency import parser_training
 from stanza.models.constituency.parse_tree import Tree
 
@@ -34,19 +34,14 @@ _RATE, _BATCH, _PARSED_AT_ONCE = 0.006, 12, 200
 _SAVED_EVERY = 100  # batches
 
 
-def _save(content: dict[str, Any], path: Path) -> None:
-    """stanza itself writes torch's old format, which torch 2.16 reads only by running code."""
-    with open_atomically(path, "wb") as stream:
-        torch.save(content, stream)
-
-
 def write_vectors(vectors: WordVectors | None, path: Path) -> None:
     """The parser needs a file of vectors, if only an empty one."""
+    logging.getLogger("stanza").setLevel(logging.ERROR)
     vocabulary = PretrainedWordVocab(list(vectors.words) if vectors else ["_"], lower=True)
     matrix = torch.zeros(len(vocabulary), vectors.matrix.shape[1] if vectors else 2)
     if vectors:
         matrix[-len(vectors.words) :] = 4 * torch.from_numpy(vectors.matrix[1:])
-    _save({"vocab": vocabulary.state_dict(), "emb": matrix}, path)
+    Pretrain(vocab=vocabulary, emb=matrix).save(str(path))
 
 
 class Parser:
@@ -95,9 +90,9 @@ class Parser:
                 torch.nn.utils.clip_grad_norm_(model.parameters(), 100.0)
                 optimiser.step()
             if (step + 1) % _SAVED_EVERY == 0 or step + 1 == len(batches):
-                # With these keys, a stanza Pipeline can load the file too.
-                state = {"params": model.get_params(), "epochs_trained": 0, "best_f1": 0.0, "best_epoch": 0}
-                _save(state | {"batches_trained": step + 1, "optimizer_state_dict": optimiser.state_dict()}, path)
+                self._trainer.batches_trained = step + 1
+                with open_atomically(path, "wb") as stream:
+                    self._trainer.save(stream)
 
     def _resume(self, path: Path) -> int:
         if not path.is_file():
