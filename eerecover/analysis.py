@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from eerecover.clauses import hierarchy as clauses
+from eerecover.language import join_words
 from eerecover.pipeline import PronounScores, Result
 from eerecover.syntax.sentence import Sentence
 from eerecover.trees.convert import to_node
@@ -128,14 +129,15 @@ def words_of(result: Result) -> tuple[str, ...]:
 
 
 def empties_of(result: Result) -> tuple[Empty, ...]:
-    words, referents, empties = words_of(result), deque(result.referents), []
+    referents, empties = deque(result.referents), []
     for found in list_empties(result.tree):
         antecedent: Antecedent | Speaker | None = None
         if found.leaf.type == DROPPED_PRONOUN and referents and referents[0][0] == found.gap:
             referent = referents.popleft()[1]
             antecedent = Speaker(referent) if isinstance(referent, str) else referent and Antecedent(*referent[:4])
         if found.antecedent:
-            antecedent = Antecedent(result.number, *found.antecedent, "".join(words[slice(*found.antecedent)]))
+            text = _text(result.sentence, *found.antecedent) if result.sentence else ""
+            antecedent = Antecedent(result.number, *found.antecedent, text)
         label, score = str(found.wrapper._replace(coindex=None)), round(result.scores.get(id(found.node), 1.0), 4)
         empties.append(Empty(found.gap, found.leaf.type, label, score, found.leaf.pronoun, antecedent))
     return tuple(empties)
@@ -156,7 +158,7 @@ def clauses_of(result: Result) -> tuple[Clause, ...]:
         Clause(
             clause.start,
             clause.end,
-            "".join(sentence.text[clause.start : clause.end]),
+            _text(sentence, clause.start, clause.end),
             clause.level,
             tuple(
                 Predicate(_span(sentence, verb), tuple(_span(sentence, node) for node in arguments))
@@ -177,4 +179,8 @@ def _adds_something(clause: clauses.Clause) -> bool:
 
 def _span(sentence: Sentence, node: int) -> Span:
     start, end = sentence.start[node], sentence.end[node]
-    return Span(start, end, "".join(sentence.text[start:end]))
+    return Span(start, end, _text(sentence, start, end))
+
+
+def _text(sentence: Sentence, start: int, end: int) -> str:
+    return join_words(sentence.text[start:end], sentence.grammar)

@@ -3,6 +3,7 @@
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import nltk
 import phrasetree.tree
@@ -12,6 +13,9 @@ from stanza.models.constituency.tree_reader import read_trees
 import eerecover
 from eerecover import Antecedent, Span
 from eerecover.resources import DEFAULT_MODEL
+from eerecover.trees.convert import to_node
+from eerecover.trees.node import overt_words
+from eerecover.trees.reader import read_tree
 from eerecover.trees.writer import write_tree
 
 RELATIVE = "(ROOT (IP (VP (VV 喜欢) (NP (CP (IP (NP (PN 她)) (VP (VV 养))) (DEC 的)) (NP (NN 猫))))))"
@@ -149,3 +153,42 @@ def test_threads_share_a_recoverer(dev):
             assert list(pool.map(analyze, documents[:12])) == list(map(analyze, documents[:12]))
     finally:
         sys.setswitchinterval(interval)
+
+
+@pytest.mark.parametrize("kind", [nltk.ProbabilisticTree, nltk.tree.ImmutableProbabilisticTree])
+def test_probabilistic_tree_keeps_its_probability_and_prints(kind):
+    tree = kind("ROOT", list(kind.convert(nltk.Tree.fromstring(RELATIVE))), prob=0.25)
+    found = eerecover.recover(tree, pronoun_style="none")
+    assert type(found) is kind
+    assert "0.25" in str(found)
+    assert nltk.Tree.convert(found) == nltk.Tree.fromstring(RECOVERED)
+    assert all(map(str, found.subtrees()))
+
+
+def test_binarised_tree_is_read_as_the_tree_that_it_stands_for():
+    tree = nltk.Tree.fromstring(RELATIVE)
+    tree.collapse_unary(collapsePOS=True)
+    tree.chomsky_normal_form(vertMarkov=1)
+    assert eerecover.recover(tree, pronoun_style="none") == nltk.Tree.fromstring(RECOVERED)
+
+
+def test_english_text_keeps_its_spaces():
+    english = eerecover.load(Path(__file__).parent / "data" / "models" / "format-2-english.npz")
+    analysis = english.analyze("(S (NP-SBJ-1 (DT the) (NN map)) (VP (VBD was) (VP (VBN lost) (NP (-NONE- *-1)))))")
+    assert analysis.empties[0].antecedent.text == "the map"
+    assert analysis.clauses[-1].text == "the map was lost"
+
+
+@pytest.mark.parametrize("word", ["谢谢", "为什么", "双"])
+def test_gb18030_that_was_valid_utf8_is_warned_about(word):
+    with pytest.warns(eerecover.EERecoverWarning, match="--encoding"):
+        eerecover.recover(f"(IP (VV {word.encode('gb18030').decode()}))")
+
+
+@pytest.mark.parametrize("space", [" ", "\t", "\n"])
+def test_a_stanza_word_that_is_white_space(space):
+    tree = read_trees(PASSIVE.replace("(VP (SB", "(PU x) (VP (SB"))[0]
+    tree.children[0].children[1].children[0].label = space
+    found = eerecover.recover(tree)
+    assert found.leaf_labels()[:3] == ["岗亭", space, "被"]
+    assert len(overt_words(read_tree(write_tree(to_node(found))))) == 5

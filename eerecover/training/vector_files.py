@@ -1,5 +1,6 @@
 """A user's own word2vec vectors, read by gensim."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -10,19 +11,35 @@ from eerecover.pronouns.vectors import WordVectors
 from eerecover.training.vectors import unit_vectors
 
 MOST_WORDS = 200_000  # word2vec writes the commonest first
+_BAD_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def read_vectors(path: Path, encoding: str | None = None) -> WordVectors:
-    """word2vec's text format or, with ``.bin`` in the name, its binary one."""
+    """Return the vectors of a file in word2vec's text format or, with ``.bin`` in the name, its binary one.
+
+    word2vec cuts a long word after so many bytes, even in mid-character. Such words are left out.
+    """
     try:
         vectors = KeyedVectors.load_word2vec_format(
-            path.resolve(), binary=".bin" in path.suffixes, encoding=encoding or "utf-8-sig", limit=MOST_WORDS
+            path.resolve(),
+            binary=".bin" in path.suffixes,
+            encoding=encoding or "utf-8-sig",
+            unicode_errors="surrogateescape",
+            limit=MOST_WORDS,
         )
-        if len(vectors) < 2 or not np.isfinite(vectors.vectors).all():
+        words = [word for word in vectors.index_to_key if word is not None]  # None stands for a repeated word
+        whole = [word for word in words if not _BAD_BYTE.search(word)]
+        if 2 * (len(words) - len(whole)) > sum(not word.isascii() for word in words):
+            raise InputError(
+                f"{path}: most words are not {encoding or 'UTF-8'}; name the file's encoding with --encoding"
+            )
+        if len(whole) < 2 or not np.isfinite(vectors.vectors).all():
             raise ValueError("there are too few, or some are no numbers")
+    except InputError:
+        raise
     except (OSError, ValueError, EOFError, MemoryError) as error:
         raise InputError(
             f"{path}: cannot read word vectors ({error}); give word2vec's text format, whose first line has the "
             "numbers of words and dimensions, or its binary format in a .bin file"
         ) from error
-    return unit_vectors(vectors)
+    return unit_vectors(vectors.vectors_for_all(whole) if whole != words else vectors)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from eerecover.errors import InputError, NoTreesError
+from eerecover.trees.limits import MAX_RECOVERED_CHARACTERS, MAX_TREE_CHARACTERS
 from eerecover.trees.node import FAILED_PARSE, overt_words
-from eerecover.trees.reader import MAX_TREE_CHARACTERS, Record, read_records
+from eerecover.trees.reader import Record, read_records
 from eerecover.trees.writer import escape
 
 Lines = Iterable[tuple[int, str]]
@@ -16,8 +17,13 @@ Reader = Callable[[Lines, str], Iterator[Record]]
 # The comments of CoNLL-U that hold a tree. The first that has the sentence's words is read.
 RECOVERED, CONSTITUENCY = "recovered_constituency", "constituency"
 _TOKEN = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?(?:\t[^\t]*){9}")
+_TAB_AS_WORD = re.compile(r"\A([0-9]+)\t\t\t(\t\t)?(?=(?(2)(?:[^\t]+\t){6}|(?:[^\t]+\t){7})[^\t]+\Z)")  # and its lemma
 _PARSE_BIT = re.compile(r"(?:\([^\s()*]*)*\*\)*")
 _SPEAKER_COLUMN = 9
+_MAX_SENTENCE_CHARACTERS = 5 * MAX_RECOVERED_CHARACTERS  # CoNLL-U has two trees, the text and the rows
+# Trees and rows spell these differently: brackets, which a tree escapes, and spaces, which may be underscores.
+_RESPELT = re.compile(r"-[LR][RSC]B-|[()\[\]{}_\s]")
+_BROKEN_AT_HYPHEN = re.compile(r"(?<=[A-Za-z]-)\n *(?=[A-Za-z])")
 _UNPARSED = f'this sentence has no "# {CONSTITUENCY} =" comment; parse it for constituents'
 NEW_DOCUMENT = ("newdoc", "newdoc id")
 
@@ -29,7 +35,7 @@ def _blocks(lines: Lines, name: str) -> Iterator[Block]:
             block, size = [], 0
             for line in run:
                 block.append(line)
-                if (size := size + len(line[1])) > 4 * MAX_TREE_CHARACTERS:
+                if (size := size + len(line[1])) > _MAX_SENTENCE_CHARACTERS:
                     raise InputError(f"{name}:{block[0][0]}: this sentence never ends; put a blank line after each")
             yield block
 
@@ -81,16 +87,29 @@ def _column_text(row: list[str], place: str) -> str:
 
 
 def _onf(lines: Lines, name: str) -> Iterator[Record]:
-    speaker = None
-    for block in _blocks(lines, name):
+    speaker, blocks = None, _blocks(lines, name)
+    for block in blocks:
         (number, heading), body = block[0], [text for _, text in block[2:]]
         if heading.rstrip() == "Speaker information:":
             names = (text.partition("name:")[2].strip() for text in body)
             speaker = next(filter(None, names), None)
         elif heading.rstrip() == "Tree:":
-            record = _tree("\n".join(text.removeprefix("    ") for text in body), name, number + 2)
+            record = _tree(_onf_tree(block[2:], blocks), name, number + 2)
             yield record._replace(starts_document=False, speaker=speaker)
             speaker = None
+
+
+def _onf_tree(block: Block, later: Iterator[Block]) -> str:
+    """Return the text of a tree. OntoNotes wraps it at 120 columns, which leaves blank lines in a deep one."""
+    parts, unclosed, size = [], 0, 0
+    while block:
+        parts.append("\n".join(text.removeprefix("    ") for _, text in block))
+        unclosed += parts[-1].count("(") - parts[-1].count(")")
+        size += len(parts[-1])
+        block = next(later, []) if unclosed > 0 and size <= MAX_RECOVERED_CHARACTERS else []
+        if block and not block[0][1][0].isspace():  # the next heading
+            break
+    return _BROKEN_AT_HYPHEN.sub("", "\n".join(parts))
 
 
 def comment_parts(line: str) -> tuple[str, str]:
@@ -109,15 +128,16 @@ def _conllu(lines: Lines, name: str) -> Iterator[Record]:
         pending += block
         if all(text[0] == "#" for _, text in block) and len(pending) < 1000:
             continue
-        block, pending, comments, words = pending, [], {}, 0
+        block, pending = [(number, _tidy_row(text)) for number, text in pending], []
+        comments, forms = {}, []
         for number, text in block:
             if text[0] == "#":
                 key, value = comment_parts(text)
                 comments[key] = (number, value)
             elif not _TOKEN.fullmatch(text):
                 raise InputError(f"{name}:{number}: not a line of CoNLL-U; it needs an id and nine fields, after tabs")
-            else:
-                words += text.partition("\t")[0].isdecimal()
+            elif text.partition("\t")[0].isdecimal():
+                forms.append(text.split("\t")[1])
         trees = [comments[key] for key in (RECOVERED, CONSTITUENCY) if key in comments]
         unparsed = unparsed or (0 if trees else block[0][0])
         if unparsed and (trees or record):
@@ -126,10 +146,11 @@ def _conllu(lines: Lines, name: str) -> Iterator[Record]:
             continue
         for line, text in trees:
             record = _tree(text, name, line)
-            if (count := len(overt_words(record.tree or FAILED_PARSE))) in (0, words):
+            difference = _difference(overt_words(record.tree or FAILED_PARSE), forms)
+            if difference is None:
                 break
         else:
-            raise InputError(f"{name}:{line}: the tree has {count} words and the sentence {words}; parse it again")
+            raise InputError(f"{name}:{line}: {difference}; parse it again")
         previous, document = document, comments.get("doc_id", (0, document))[1]  # as stanza marks documents
         starts = document != previous or any(key in comments for key in NEW_DOCUMENT)
         yield record._replace(
@@ -145,11 +166,40 @@ def _conllu(lines: Lines, name: str) -> Iterator[Record]:
         raise InputError(f"{name}:{pending[0][0]}: these comments have no words under them; the file may be cut short")
 
 
+def _tidy_row(text: str) -> str:
+    """Return a line of CoNLL-U without white space round it. A word that is a tab, as in stanza, becomes a space."""
+    text = text.lstrip(" ")
+    if text[0] == "#":
+        return text
+    text = _TAB_AS_WORD.sub(lambda row: row[1] + ("\t \t \t" if row[2] else "\t \t"), text)
+    return text.rstrip(" \t") if text.count("\t") > 9 else text
+
+
+def _difference(words: list[str], forms: list[str]) -> str | None:
+    """Return how the words of a tree differ from those of its rows, if they do. A failed parse fits any rows."""
+    if words and len(words) != len(forms):
+        return f"the tree has {len(words)} words and the sentence {len(forms)}"
+    for number, (word, form) in enumerate(zip(words, forms, strict=False), 1):
+        if _RESPELT.sub("", word) != _RESPELT.sub("", form):
+            return f'word {number} is "{word[:30]}" in the tree and "{form[:30]}" in the sentence'
+    return None
+
+
 # Up to the first row, which must hold no bracketed tree, as a row of some other table may.
 _OPENING = r"\ufeff?(?:[ \t]*+(?:#[^\n]*+)?\n)*+(?![^\n]{0,5000}?\([A-Z_]++ [^\s()*]++\)\))"
 _ONF_HEADING = r"(?:Plain sentence|Treebanked sentence|Tree):"
 _UNDECIDED = re.compile(rf"(?:[ \t]*+(?:#[^\n]*+|-++|{_ONF_HEADING})?[ \t]*+\n)*+[^\n]*+")
+# A damaged file is CoNLL-U too, or its trees would be read twice: a tree's comment over a row, or over the other one.
+_TREE_COMMENT = rf"[ \t]*+\#[ ]*+(?:{RECOVERED}|{CONSTITUENCY})[ ]*+=[^\n]*+\n"
+_DAMAGED_CONLLU = re.compile(
+    rf"""(?:[^\n]*+\n)*?(?:
+        {_TREE_COMMENT}(?:[ \t]*+\#[^\n]*+\n){{0,100}}+[ \t]*+[0-9][-.0-9]*+[ \t,;]
+      | (?=[ \t]*+\#[ ]*+{CONSTITUENCY}){_TREE_COMMENT}(?:\#[^\n]*+\n){{0,10}}?[ \t]*+\#[ ]*+{RECOVERED}
+    )""",
+    re.VERBOSE,
+)
 _READERS: list[tuple[re.Pattern[str], Reader]] = [
+    (_DAMAGED_CONLLU, _conllu),
     (re.compile(_OPENING + r"[0-9]++(?:[-.][0-9]++)?(?:\t[^\t\n]*+){9}(?:\n|\Z)"), _conllu),
     (
         re.compile(_OPENING + r"[ \t]*+[^\s(<]\S*+[ \t]++[0-9]++[ \t]++[0-9]++(?:[ \t]++[^ \t\n]++){2}[ \t]++[(*]"),

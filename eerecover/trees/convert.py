@@ -5,7 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from eerecover.errors import InputError
-from eerecover.trees.node import MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_LARGE, Node
+from eerecover.trees.binarisation import unbinarise
+from eerecover.trees.limits import MAX_RECOVERED_DEPTH, MAX_RECOVERED_NODES, exceeded_limit
+from eerecover.trees.node import TOO_DEEP, TOO_LARGE, Node
 from eerecover.trees.reader import read_tree
 from eerecover.trees.writer import write_tree
 
@@ -31,13 +33,17 @@ def like(original: Any, tree: Node) -> Any:
     if isinstance(original, str):
         return write_tree(tree, indented="\n" in original.strip())
     kind, stanza = type(original), _is_stanza(original)
+    # An nltk ProbabilisticTree cannot be printed without one. nltk's own conversion also gives each node 1.0.
+    keywords = {"prob": 1.0} if hasattr(original, "prob") else {}
 
-    def build(node: Node) -> Any:
+    def children_of(node: Node) -> list[Any]:
         if node.word is None:
-            return kind(node.label, [build(child) for child in node.children])
-        return kind(node.label, [kind(word) if stanza else word for word in node.word.split(_LEAF_SEPARATOR)])
+            return [kind(child.label, children_of(child), **keywords) for child in node.children]
+        return [kind(word) if stanza else word for word in node.word.split(_LEAF_SEPARATOR)]
 
-    return build(tree)
+    if keywords and original.prob() is not None:
+        return kind(tree.label, children_of(tree), prob=original.prob())
+    return kind(tree.label, children_of(tree), **keywords)
 
 
 def _is_stanza(tree: Any) -> bool:
@@ -51,8 +57,8 @@ def _convert(tree: Any, parts: Callable[[Any], tuple[Any, list[Any]]]) -> Node:
     def visit(node: Any, depth: int) -> Node:
         nonlocal size
         size += 1
-        if depth > MAX_DEPTH or size > MAX_NODES:
-            raise InputError(TOO_DEEP if depth > MAX_DEPTH else TOO_LARGE)
+        if depth > MAX_RECOVERED_DEPTH or size > MAX_RECOVERED_NODES:
+            raise InputError(TOO_DEEP if depth > MAX_RECOVERED_DEPTH else TOO_LARGE)
         label, children = parts(node)
         label = "" if label is None else str(label)
         if children and all(isinstance(child, str) for child in children):
@@ -64,4 +70,7 @@ def _convert(tree: Any, parts: Callable[[Any], tuple[Any, list[Any]]]) -> Node:
                 )
         return Node(label, tuple([visit(child, depth + 1) for child in children]))
 
-    return visit(tree, 0)
+    converted = unbinarise(visit(tree, 0))
+    if message := exceeded_limit(converted):
+        raise InputError(message)
+    return converted

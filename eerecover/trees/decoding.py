@@ -15,7 +15,7 @@ import chardet
 
 from eerecover.errors import InputError
 
-_ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5"]
 # chardet has one name for all forms of Big5. Windows' form is the usual one, and differs in signs such as ～.
 _CODECS = {"big5hkscs": "cp950"}
 _CHUNK = 1 << 17
@@ -129,6 +129,8 @@ def _sample(data: bytes) -> bytes:
     Damaged UTF-8 is often valid GB18030, and chardet rules UTF-8 out at the first bad byte. So where there is Chinese
     in UTF-8, that alone is the sample, and the strict decoder goes on to find the damage.
     """
+    if data.startswith(codecs.BOM_UTF8):
+        return codecs.BOM_UTF8
     if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data
     if chinese := _CHINESE_IN_UTF8.search(data):

@@ -8,17 +8,24 @@ from typing import NamedTuple
 from eerecover.errors import InputError, NoTreesError
 from eerecover.trees import surroundings
 from eerecover.trees.binarisation import may_be_binarised, unbinarise
+from eerecover.trees.limits import (
+    MAX_RECOVERED_CHARACTERS,
+    MAX_RECOVERED_DEPTH,
+    MAX_RECOVERED_NODES,
+    TOO_LONG,
+    exceeded_limit,
+)
 from eerecover.trees.node import FAILED_PARSE, MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_LARGE, Node
 from eerecover.trees.notations import check_not_escaped, describe_notation
 
-MAX_TREE_CHARACTERS = 500_000
 MAX_MARKUP_CHARACTERS = 5_000_000
 _SKIMMED = Node("(", (), None)  # no text gives this node
 _SKIMMED_DEPTH = 40
+_LONGEST_NEXT_LINE = 50_000
 
 _TOKEN = re.compile(
     r"""(?:
-        \(([^\s()]++)[ ]([^\s()]++)\)             # 1, 2: a tagged word
+        \(([^\s()]++)[ ]([^\s()]++|(?<!ROOT[ ])(?<!TOP[ ])[ \t]++)\)  # 1, 2: a tagged word, or tagged white space
       | \(([^\s()]*+)\s++(?=\([^\s()]++\s)        # 3: a phrase opens
       | (\))                                      # 4: a phrase closes
       # 5, 6: a word that is or holds a bracket or a space, or is laid out oddly
@@ -81,7 +88,7 @@ class _Buffer:
         for piece in self._pieces:
             parts.append(piece)
             size += len(piece)
-            if "\n" in piece or size > MAX_TREE_CHARACTERS:
+            if "\n" in piece or size > MAX_RECOVERED_CHARACTERS:
                 break
         else:
             self.ended = True
@@ -91,7 +98,7 @@ class _Buffer:
 
     def has_room(self, start: int) -> bool:
         """Return whether no text that is yet to come can be part of a tree that opens at ``start``."""
-        return self.ended or start + MAX_TREE_CHARACTERS < len(self.text)
+        return self.ended or start + MAX_RECOVERED_CHARACTERS < len(self.text)
 
     def usable_end(self, start: int) -> int:
         """Return how far a tree that opens at ``start`` may be read. Half a line could be misread."""
@@ -105,7 +112,7 @@ class _Buffer:
         last_close = self.text.rfind(")", self.position, self._whole_lines)
         undecided = self.text.find("(", max(last_close, self.position), self._whole_lines)
         end = self._whole_lines if undecided < 0 else undecided
-        return max(end, self.position, len(self.text) - MAX_TREE_CHARACTERS)
+        return max(end, self.position, len(self.text) - MAX_RECOVERED_CHARACTERS)
 
     def take(self, end: int) -> str:
         start, self.position = self.position, end
@@ -194,6 +201,9 @@ def _read_brackets(buffer: _Buffer, name: str, line: int, skim: bool) -> tuple[N
             raise InputError(f"{name}:{line}: {fault.message}") from None
         source = buffer.take(end)
         plain = unbinarise(tree) if may_be_binarised(source) else tree
+        is_small = plain is tree and source.count("(") <= MAX_DEPTH and len(source) <= MAX_NODES
+        if not is_small and (message := exceeded_limit(plain)):
+            raise InputError(f"{name}:{line}: {message}")
         return plain, source, verbatim and (plain is tree or plain == tree)
 
 
@@ -250,7 +260,7 @@ def _parse(text: str, start: int, stop: int) -> tuple[Node, int, bool]:
     children: list[Node] = []
     verbatim = True
     size = 0
-    limit = min(stop, start + MAX_TREE_CHARACTERS)
+    limit = min(stop, start + MAX_RECOVERED_CHARACTERS)
     for token in _TOKEN.finditer(text, start, limit):
         group = token.lastindex
         if group == 2:
@@ -258,7 +268,7 @@ def _parse(text: str, start: int, stop: int) -> tuple[Node, int, bool]:
         elif group == 3 or group == 8:
             stack.append((token[group], children))
             children = []
-            if len(stack) > MAX_DEPTH:
+            if len(stack) > MAX_RECOVERED_DEPTH:
                 raise _unclosed(text, start, token.start()) or _Malformed(start, TOO_DEEP)
             continue
         elif group == 4:
@@ -276,7 +286,7 @@ def _parse(text: str, start: int, stop: int) -> tuple[Node, int, bool]:
             verbatim = verbatim and not any(bracket in tag + word for bracket in "()")
             children.append(Node(tag, (), word))
         size += 1
-        if size > MAX_NODES:
+        if size > MAX_RECOVERED_NODES:
             raise _unclosed(text, start, token.start()) or _Malformed(start, TOO_LARGE)
         if not stack:
             end = token.end()
@@ -286,7 +296,7 @@ def _parse(text: str, start: int, stop: int) -> tuple[Node, int, bool]:
     if fault := _unclosed(text, start, limit):
         raise fault
     if stop > limit:
-        raise _Malformed(start, f"tree is longer than {MAX_TREE_CHARACTERS:,} characters; check its brackets")
+        raise _Malformed(start, TOO_LONG)
     raise _Malformed(start, f'tree never closes; add {len(stack)} ")"', cut_short=True)
 
 
@@ -298,7 +308,7 @@ def _unclosed(text: str, start: int, end: int) -> _Malformed | None:
     following = _NEXT_ROOT.search(text, start, end)
     stop = following.start() + 1 if following else None
     # Trees with no wrapper, one a line: a whole one, under the same label, follows a line that stays open.
-    next_line = text[line_end + 1 : line_end + MAX_TREE_CHARACTERS // 10].lstrip("\n").partition("\n")[0]
+    next_line = text[line_end + 1 : line_end + _LONGEST_NEXT_LINE].lstrip("\n").partition("\n")[0]
     same_label = next_line.partition(" ")[0] == text[start:line_end].partition(" ")[0]
     if same_label and text[line_end - 1] == ")" and next_line.count("(") == next_line.count(")"):
         stop = line_end

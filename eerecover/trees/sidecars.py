@@ -9,6 +9,8 @@ from eerecover.trees.files import TreeFile
 from eerecover.trees.lines import TextFile
 from eerecover.trees.node import Node
 
+_ONTONOTES_SPEAKERS = ".speaker"
+
 
 def _beside(file: TreeFile, suffix: str) -> TextFile | None:
     """Return the file with this extension, to be read in the encoding that the user named, if any."""
@@ -16,20 +18,38 @@ def _beside(file: TreeFile, suffix: str) -> TextFile | None:
 
 
 def read_speakers(file: TreeFile, trees: int | None = None) -> Iterator[str | None]:
-    """The lines of ``a.speakers``, one for each tree of ``a.mrg``. A blank one is an unknown speaker."""
-    if (sidecar := _beside(file, ".speakers")) is None:
+    """Yield the speaker of each tree of ``a.mrg``, from ``a.speakers`` or else OntoNotes' ``a.speaker``.
+
+    Each has a line a tree. A blank one is an unknown speaker.
+    """
+    sidecar = _beside(file, ".speakers") or _beside(file, _ONTONOTES_SPEAKERS)
+    if sidecar is None:
         return
     if trees is None:
         trees = sum(record.tree is not None for record in replace(file).records(skim=True))
-    named = [0, 0]  # the last line with a name, and the last line
-    for number, line in sidecar.lines():
-        named = [number if line.strip() else named[0], number]
-    if not named[0] <= trees <= named[1]:
+    last_named = last = 0
+    for last, speaker in enumerate(_speakers(sidecar), 1):
+        if speaker:
+            last_named = last
+    if not last_named <= trees <= last:
         raise InputError(
-            f"{sidecar.name}: {named[1]} lines, but {file.name} has {trees} trees; give each a speaker, or remove it"
+            f"{sidecar.name}: {last} lines, but {file.name} has {trees} trees; give each a speaker, or remove it"
         )
-    for _, line in sidecar.lines():
-        yield line.strip() or None
+    yield from _speakers(sidecar)
+
+
+def _speakers(file: TextFile) -> Iterator[str | None]:
+    for number, line in file.lines():
+        name = line.strip()
+        if name and file.name.endswith(_ONTONOTES_SPEAKERS):
+            columns = name.split("\t") if name.count("\t") >= 2 else name.split()
+            if len(columns) < 3:
+                raise InputError(
+                    f"{file.name}:{number}: not a line of OntoNotes' speakers; give a start, an end and a name, "
+                    "or call a file of names alone .speakers"
+                )
+            name = columns[2].strip()
+        yield name or None
 
 
 def read_links(file: TreeFile, trees: Sequence[Node]) -> dict[int, list[Link]]:

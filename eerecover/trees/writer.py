@@ -1,5 +1,6 @@
 """Trees as bracketed text."""
 
+from eerecover.trees.limits import MAX_RECOVERED_CHARACTERS
 from eerecover.trees.node import FAILED_PARSE, Node
 
 
@@ -9,14 +10,18 @@ def escape(text: str) -> str:
 
 
 def write_tree(tree: Node, indented: bool = False) -> str:
-    """The tree on one line, or with one phrase a line.
+    """The tree on one line, or with one phrase a line unless that is too long to be read back.
 
     >>> write_tree(Node("NP", (Node("NN", word="猫"), Node("PU", word=")"))))
     '(NP (NN 猫) (PU -RRB-))'
     """
     if tree == FAILED_PARSE:
         return "(())"
-    return _indent(tree, "\n  ", True) if indented else _line(tree)
+    if indented:
+        text = _indent(tree, "\n  ", True)
+        if len(text) <= MAX_RECOVERED_CHARACTERS:
+            return text
+    return _line(tree)
 
 
 def _line(node: Node) -> str:
@@ -31,8 +36,8 @@ def _add(nodes: tuple[Node, ...], parts: list[str]) -> None:
             parts.append(" (" + label)
             _add(children, parts)
             parts.append(")")
-        elif "(" in word or ")" in word or label in "()":
-            parts.append(f" ({escape(label)} {escape(word)})")
+        elif "(" in word or ")" in word or "\n" in word or label in "()":
+            parts.append(f" ({escape(label)} {escape(word)})".replace("\n", " "))
         else:
             parts.append(f" ({label} {word})")
 

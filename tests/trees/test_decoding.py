@@ -100,7 +100,7 @@ def test_a_western_encoding_is_not_taken_for_chinese():
         decode("It is\nthe team’s\n".encode("cp1252"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])
 def test_damage_is_placed_in_a_long_file(encoding):
     text = "我哥哥昨天去了北京。\r\n" * 20_000
     with pytest.raises(InputError, match=r"^in:20001: "):

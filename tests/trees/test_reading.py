@@ -9,8 +9,9 @@ from eerecover.errors import InputError, NoTreesError
 from eerecover.trees.decoding import DecodedText
 from eerecover.trees.files import TreeFile
 from eerecover.trees.inventory import list_empties
+from eerecover.trees.limits import MAX_TREE_CHARACTERS
 from eerecover.trees.node import MAX_DEPTH, MAX_NODES, overt_words
-from eerecover.trees.reader import MAX_MARKUP_CHARACTERS, MAX_TREE_CHARACTERS, read_records, read_tree
+from eerecover.trees.reader import MAX_MARKUP_CHARACTERS, read_records, read_tree
 from eerecover.trees.writer import write_tree
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"

@@ -1,4 +1,4 @@
-"""A table of links, as people and spreadsheets save it."""
+"""Links and speakers, as people and spreadsheets save them."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import pytest
 from eerecover.errors import InputError
 from eerecover.trees.coref import Link
 from eerecover.trees.files import TreeFile
-from eerecover.trees.sidecars import read_links
+from eerecover.trees.sidecars import read_links, read_speakers
 
 TABLE = 'tree\tgap\ttext\tantecedent_tree\tstart\tend\n2\t0\t"猫\t1\t2\t4\n3\t1\t她\t3\t0\t1\n'
 
@@ -44,3 +44,21 @@ def test_ordinary_forms(tmp_path, text):
 def test_the_line_at_fault_is_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         links(tmp_path, text)
+
+
+def speakers(folder, text, trees):
+    (folder / "a.speaker").write_text(text, encoding="utf-8")
+    return list(read_speakers(TreeFile(folder / "a.parse", Path("a.parse")), trees))
+
+
+@pytest.mark.parametrize("space", ["\t", " ", "  "])
+def test_ontonotes_has_the_speaker_in_column_3(tmp_path, space):
+    text = "0.0 2.5 张三 male native\n2.5 4.1 speaker#2 female native\n".replace(" ", space)
+    assert speakers(tmp_path, text, 2) == ["张三", "speaker#2"]
+
+
+def test_a_bad_file_of_ontonotes_speakers(tmp_path):
+    with pytest.raises(InputError, match=r"a\.speaker:1: not a line"):
+        speakers(tmp_path, "张三\n", 1)
+    with pytest.raises(InputError, match=r"a\.speaker: 1 lines, but .* has 2 trees"):
+        speakers(tmp_path, "0 1 张三 male native\n", 2)
