@@ -10,12 +10,12 @@ from eerecover.tagging.candidates import Candidate, attach, role_of
 from eerecover.tagging.sites import attach_learnt
 from eerecover.trees.empties import Placement, free_indices, insert
 from eerecover.trees.labels import DROPPED_PRONOUN, OPERATOR, Leaf, parse_label, parse_leaf, with_coindex
-from eerecover.trees.node import EMPTY_TAG, Node, is_empty, map_nodes, walk
+from eerecover.trees.node import EMPTY_TAG, Node, is_empty, last_leaf, map_nodes, walk
 
 
 def existing_element(sentence: Sentence, placement: Placement) -> Element:
     """A wordless subtree of the input. It counts as an untyped ``*pro*`` if it holds one."""
-    (number, position, _), subtree = placement
+    (number, position, *_), subtree = placement
     parent = bisect_right(sentence.number, number) - 1
     if number != sentence.number[parent] and position:  # after the only child of a merged layer
         position = len(sentence.children[parent])
@@ -81,6 +81,8 @@ def assemble(
     scores = {}
     for element, (site, subtree) in existing.items():
         subtree = with_pronoun(subtree, element.pronoun)
+        if element.score != 1.0:
+            scores[id(last_leaf(subtree))] = element.score
         placements.append(Placement(site, subtree._replace(label=labels[element])))
     for element in new:
         leaf = Node(EMPTY_TAG, (), str(leaves[element]))

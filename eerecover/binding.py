@@ -45,6 +45,8 @@ def choose_elements(
     scopes: dict[int, list[Element]] = {}
     for detection in detections:
         role, parent, _, _, binder, _ = detection.candidate
+        if role == "subject" and not _can_take_subject(sentence, parent):
+            continue
         if detection.probability > (_UNLIKELY if binder is None else _UNLIKELY**2) and role in models:
             options = _options(detection, models[role])
             slots.setdefault((role, parent), []).extend(options)
@@ -65,6 +67,10 @@ def choose_elements(
         beaten.update(option for option in options if option.candidate.role != "subject")
     rest = (_likeliest([option for option in options if option not in beaten]) for options in slots.values())
     return chosen + [element for element in rest if element]
+
+
+def _can_take_subject(sentence: Sentence, node: int) -> bool:
+    return sentence.label[node] in sentence.groups.clause and not sentence.has_tagged_subject(node)
 
 
 def _likeliest(options: list[Element]) -> Element | None:

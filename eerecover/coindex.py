@@ -13,6 +13,7 @@ from eerecover.syntax.constructions import (
     shared_measure,
 )
 from eerecover.syntax.sentence import Sentence
+from eerecover.tagging.constraints import describes_result
 from eerecover.trees.labels import CONTROLLED, MOVED, OPERATOR, SHARED, TRACE, parse_label
 
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ class Linker:
 
     def _is_licensed(self, element: Element) -> bool:
         if element.type == MOVED and element.candidate.role == "object":
+            if describes_result(self._sentence, element.candidate.parent):
+                return False
             if find_frame(self._sentence, element.candidate.parent).marker in ("passive", "agent"):
                 return True  # in a fragment, with no subject to link to
         elif element.type not in (TRACE, SHARED, MOVED):
@@ -120,9 +123,14 @@ class Linker:
         sentence = self._sentence
         for _ in range(3):
             frame = find_frame(sentence, phrase)
-            if frame.fronted is not None or frame.clause is None:
+            has_inner_agent = frame.fronted is not None and self._is_personal_pronoun(frame.fronted)
+            if frame.fronted is not None and not has_inner_agent:
                 return frame.fronted
-            topic = fronted_topic(sentence, frame.clause, ("subject", frame.clause) in self._empty)
+            if frame.clause is None:
+                return None
+            topic = fronted_topic(sentence, frame.clause, has_inner_agent or ("subject", frame.clause) in self._empty)
+            if topic is not None and has_inner_agent and self._is_personal_pronoun(topic):
+                return None
             if topic is not None:
                 return topic
             kind, top, _ = find_setting(sentence, frame.clause)
@@ -132,6 +140,13 @@ class Linker:
                 break
             phrase = sentence.parent[top]
         return None
+
+    def _is_personal_pronoun(self, node: int) -> bool:
+        """Return whether the node is a word such as 我 or 自己. Before a verb, that is its agent and not its object."""
+        sentence = self._sentence
+        word = sentence.head_word(node)
+        is_pronoun = word in sentence.grammar.pronoun_class or word == sentence.grammar.persons.reflexive
+        return is_pronoun and sentence.end[node] - sentence.start[node] == 1
 
     def _split_quotation(self, node: int) -> int | None:
         """The clause that a parenthetical saying clause interrupts."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 from eerecover.learn.linear import LinearModel
 from eerecover.syntax.sentence import Sentence
 from eerecover.tagging.candidates import Candidate
+from eerecover.tagging.constraints import describes_result, legal_place
 from eerecover.tagging.tagger import Detection
 from eerecover.trees.labels import LINKED_TYPES, OPERATOR, TRACE
 from eerecover.trees.node import Node, tokens_of
@@ -62,9 +63,12 @@ class KindChooser:
     def __init__(self, sentence: Sentence, models: dict[str, LinearModel], detections: list[Detection]) -> None:
         self._sentence = sentence
         self._models = models
-        self._detections = detections
+        self._detections = [
+            detection._replace(candidate=place)
+            for detection in detections
+            if (place := legal_place(sentence, detection.candidate))
+        ]
         self._filled: set[tuple[str, int, int]] = set()
-        self._distributions: dict[Candidate, dict[str, float]] = {}
 
     def operators(self, skip: Container[int | None] = ()) -> list[list[Element]]:
         """Each operator with the traces that it binds, but for the CPs in ``skip``."""
@@ -72,7 +76,9 @@ class KindChooser:
         for detection in self._detections:
             candidate = detection.candidate
             # A subject trace stands before all adjuncts, so never after something that could be the subject.
-            if candidate.binder is not None and candidate.case not in ("operator", "filled"):
+            if candidate.binder is None or candidate.case in ("operator", "filled"):
+                continue
+            if candidate.role != "object" or not describes_result(self._sentence, candidate.parent):
                 scopes.setdefault(candidate.binder, []).append(detection)
         elements = []
         for candidate, probability, _ in self._detections:
@@ -109,10 +115,8 @@ class KindChooser:
 
     def _distribution(self, detection: Detection) -> dict[str, float]:
         candidate = detection.candidate
-        if candidate not in self._distributions:
-            model = self._models.get(candidate.role)
-            self._distributions[candidate] = model.distribution(detection.features) if model else {}
-        return self._distributions[candidate]
+        model = self._models.get(candidate.role)
+        return model.distribution(detection.features) if model else {}
 
     def _traces(self, scope: list[Detection]) -> list[Element]:
         """The likeliest gap under an operator, and any other likely one in a separate conjunct."""

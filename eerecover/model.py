@@ -18,7 +18,7 @@ from eerecover.pronouns.reader import NetworkReader, Reader
 from eerecover.pronouns.resolver import Resolver
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.resources import BERT_MODEL, DEFAULT_MODEL
-from eerecover.syntax.grammar import ROLES, Grammar
+from eerecover.syntax.grammar import ROLES, Grammar, load_grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.tagging.sites import Sites
 from eerecover.tagging.tagger import Scanner, Tagger
@@ -146,6 +146,8 @@ def _assemble(header: dict[str, Any], arrays: Arrays) -> Model:
 
     if settings["view"] not in VIEWS:
         raise ValueError(f"its tagger is {settings['view']!r}")
+    if "inventory" not in header["grammar"] and "constraints" not in header["grammar"]:
+        header["grammar"]["constraints"] = load_grammar("chinese").data["constraints"]
     grammar = Grammar(header["grammar"], "its grammar")
     sites = Sites(settings["sites"]) if grammar.learns_inventory else None
     scanner = Scanner(settings["view"], frozenset(settings["relations"]), bool(settings["grammar_features"]), sites)

@@ -15,10 +15,11 @@ from eerecover.model import Model
 from eerecover.options import Options
 from eerecover.pronouns.stage import PronounStage, Referent, Utterance
 from eerecover.syntax.sentence import Sentence
+from eerecover.tagging.constraints import needs_new_phrase, stands_in_new_phrase
 from eerecover.tagging.tagger import Detection
 from eerecover.trees.empties import Placement, Site, forget, separate
-from eerecover.trees.labels import TRACE
-from eerecover.trees.node import Node
+from eerecover.trees.labels import TRACE, parse_label
+from eerecover.trees.node import Node, last_leaf
 
 # For this many trees after a unary CP, the parser is taken to be one that keeps such layers.
 LAYER_MEMORY = 30
@@ -60,6 +61,7 @@ class _Job:
     number: int
     keeps_layers: tuple[bool, ...]  # both answers, if only layers that an earlier run may have added say so
     added: list[Element] = field(default_factory=list)
+    first_added: list[Element] = field(default_factory=list)  # those of ``existing`` that brought a new phrase
 
 
 class Pipeline:
@@ -95,6 +97,9 @@ class Pipeline:
         ]
         for job, readings in zip(jobs, found, strict=True):
             job.added = _agreed(*(self._select(self._choose(job, detections)) for detections in readings))
+        for position, job in enumerate(jobs):
+            if not model.links and any(needs_new_phrase(job.sentence, e.candidate) for e in job.added):
+                hierarchies[position] = self._read_again(job)
         del found  # the features are most of a batch's memory, which the pronoun stage can reuse
         utterances = [
             Utterance(job.sentence, job.number, speaker, [*job.existing, *job.added])
@@ -102,6 +107,25 @@ class Pipeline:
         ]
         referents = self._pronouns.run(utterances) if self._pronouns else [[] for _ in jobs]
         return list(map(_finish, jobs, hierarchies, referents))
+
+    def _read_again(self, job: _Job) -> Hierarchy:
+        """Insert only the elements that bring a new phrase, and decide the rest on that tree, as a second run would."""
+        assert job.bare is not None
+        model = self._model
+        chosen = [c for c in chains(job.added) if any(needs_new_phrase(job.sentence, e.candidate) for e in c)]
+        first = set[Element]().union(*chosen)
+        job.tree, scores = assemble(job.bare, job.sentence, job.existing, [e for e in job.added if e in first])
+        job.bare, placements = separate(job.tree)
+        job.sentence = Sentence(job.bare or _NO_WORDS, model.grammar, model.lexicon)
+        job.existing = {existing_element(job.sentence, placement): placement for placement in placements}
+        for element, placement in job.existing.items():
+            if id(last_leaf(placement.node)) in scores:
+                element.score = scores[id(last_leaf(placement.node))]
+                job.first_added.append(element)
+        hierarchy = Hierarchy(job.sentence, model.commas, model.arguments)
+        readings = [model.tagger.detect(job.sentence, hierarchy, keeps) for keeps in job.keeps_layers]
+        job.added = _agreed(*(self._select(self._choose(job, detections)) for detections in readings))
+        return hierarchy
 
     def overhear(self, trees: Sequence[Node], speakers: Sequence[str | None], number: int) -> None:
         """Take in trees of the present document, from its tree ``number`` on, without recovering them."""
@@ -135,6 +159,8 @@ class Pipeline:
         if self._model.links:
             return self._choose_learnt(job, detections, self._model.links)
         occupant = occupants(job.existing)
+        if any(stands_in_new_phrase(job.sentence, element.candidate) for element in job.existing):
+            detections = [d for d in detections if not needs_new_phrase(job.sentence, d.candidate)]
         traced = (
             {d.candidate.binder for d in detections if (e := occupant(d.candidate)) and e.type == TRACE}
             if job.existing
@@ -162,6 +188,9 @@ class Pipeline:
         """Keep the types asked for, and the chains whose every link is sure enough."""
         types, least = self._options.types, self._options.min_score
         wanted = elements if types is None else [element for element in elements if types.issuperset(element.types)]
+        if binders := self._model.grammar.binders:
+            bound = {element.antecedent for element in wanted if element.type == TRACE}
+            wanted = [e for e in wanted if e in bound or parse_label(e.label).category not in binders]
         cut_circles(wanted)
         if not least:
             return wanted
@@ -185,4 +214,5 @@ def _finish(job: _Job, hierarchy: Hierarchy, referents: list[tuple[int, Referent
         (element,) = job.existing
         return Result(with_pronoun(job.tree, element.pronoun), job.number, None, None, [], {}, referents, [element])
     tree, scores = assemble(job.bare, job.sentence, job.existing, job.added)
-    return Result(tree, job.number, job.sentence, hierarchy, job.added, scores, referents, [*job.existing, *job.added])
+    added = job.first_added + job.added
+    return Result(tree, job.number, job.sentence, hierarchy, added, scores, referents, [*job.existing, *job.added])

@@ -11,6 +11,7 @@ from eerecover.evaluation.validation import index_faults
 from eerecover.options import Options
 from eerecover.pipeline import Pipeline
 from eerecover.syntax.imitation import DIALECTS, imitate
+from eerecover.syntax.legality import dangling_indices
 from eerecover.trees.empties import insert, separate, strip
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.labels import LINKED_TYPES, parse_label
@@ -55,12 +56,18 @@ def lines(results):
 
 
 def without_layers(tree):
-    """Drop what recovery may add: empty elements, indices, a CP over a clause and a VP over a VP."""
+    """Drop what recovery may add: empty elements, indices, a CP over a clause, a VP over a VP, and an IP under a VP."""
 
     def merge(node):
         below = [parse_label(child.label).category for child in node.children]
         if (parse_label(node.label).category, below) in (("CP", ["CP"]), ("VP", ["VP"])):
             return Node(node.label, node.children[0].children)
+        if parse_label(node.label).category == "VP":
+            node = node._replace(
+                children=tuple(
+                    c for child in node.children for c in (child.children if child.label == "IP" else [child])
+                )
+            )
         return node.children[0] if (node.label, below) == ("CP", ["IP"]) else node
 
     return write_tree(map_nodes(strip(tree, keep_function_tags=True), merge))
@@ -83,7 +90,9 @@ def test_stripping_gives_the_input_back(given, results):
 
 
 def test_no_index_dangles_or_collides(results):
-    assert [(write_tree(r.tree), fault) for r in results for fault in index_faults(r.tree)] == []
+    assert [
+        (write_tree(r.tree), fault) for r in results for fault in (*dangling_indices(r.tree), *index_faults(r.tree))
+    ] == []
 
 
 def test_each_pro_is_typed_and_each_trace_bound(results, grammar):
@@ -111,7 +120,7 @@ def test_min_score_keeps_or_drops_a_chain_whole(run, given, results, least):
     sure = run(given, min_score=least)
     assert 0 < sum(len(result.added) for result in sure) < sum(len(result.added) for result in results)
     for result, full in zip(sure, results, strict=True):
-        assert list(index_faults(result.tree)) == []
+        assert list(dangling_indices(result.tree)) == []
         assert slots(result.tree) <= slots(full.tree)
         assert all(empty.score >= least for empty in empties_of(result))
         for empty in list_empties(result.tree):
@@ -127,7 +136,7 @@ def test_gold_elements_are_kept_and_never_doubled(run, gold):
         )
         assert before <= after
         assert all(slots(result.tree)[slot] == count for slot, count in slots(tree).items()), write_tree(result.tree)
-        assert list(index_faults(result.tree)) == []
+        assert list(dangling_indices(result.tree)) == []
 
 
 @pytest.mark.parametrize("seed", [0, 1])

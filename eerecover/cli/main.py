@@ -11,12 +11,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from eerecover._version import __version__
-from eerecover.cli import clauses, experiment, pronouns, recover, score, strip, train
+from eerecover.cli import check, clauses, experiment, pronouns, recover, score, strip, train
 from eerecover.errors import EERecoverError
 
 _COMMANDS = {
     "recover": recover,
     "strip": strip,
+    "check": check,
     "clauses": clauses,
     "pronouns": pronouns,
     "score": score,

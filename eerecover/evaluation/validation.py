@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import networkx
 
 from eerecover.syntax.grammar import Grammar
+from eerecover.syntax.legality import legality_faults
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.labels import (
     CONTROLLED,
@@ -28,17 +29,16 @@ def tree_faults(tree: Node, grammar: Grammar) -> Iterator[str]:
     for top in tree.children:
         for node in walk(top):
             yield from (f"{node.label}: {fault}" for fault in _node_faults(node, grammar))
+    yield from legality_faults(tree, grammar)
     yield from index_faults(tree)
 
 
 def index_faults(tree: Node) -> Iterator[str]:
-    """Indices that dangle, collide, or lead in a circle."""
+    """Yield a fault for each index on two phrases, and if the indices lead from an element back to itself."""
     antecedents = [(parse_label(node.label).coindex, node) for node in walk(tree) if node.word is None]
-    on_labels = Counter(index for index, _ in antecedents if index is not None)
-    on_leaves = {empty.leaf.coindex for empty in list_empties(tree)} - {None}
-    for index in on_leaves | set(on_labels):
-        if on_labels.get(index or 0) != 1 or index not in on_leaves:
-            yield f"index {index} must be on one label and on at least one leaf"
+    for index, count in Counter(index for index, _ in antecedents).items():
+        if index is not None and count > 1:
+            yield f"index {index} is on more than one phrase"
     links: networkx.DiGraph[int] = networkx.DiGraph()
     for index, node in antecedents:
         for leaf in filter(is_empty, node.children):

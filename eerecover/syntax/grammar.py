@@ -18,6 +18,7 @@ ROLES = ("operator", "topic", "subject", "adjunct", "object", "measure")  # in t
 _NO_RULES: dict[str, Any] = {"operators": {}} | dict.fromkeys(
     ("agent_prepositions", "object_gap_particles", "promise_verbs", "ditransitives"), ""
 )
+_NO_CONSTRAINTS = dict.fromkeys(("markers", "adverb_tag", "predicate_adverbs", "goal_suffixes"), "")
 _NO_PRONOUNS = {"overt": "", "abstract": "", "tag": "", "variants": {}}
 _NO_DIALECTS: dict[str, Any] = {"suffixes": ""} | {
     table: {} for table in ("corrections", "words", "tags", "respellings", "gsd")
@@ -85,6 +86,7 @@ class Grammar:
             self.binders = self._names(inventory["binders"] if inventory else "", self.phrases, "binders")
             self.forms: list[str] | None = inventory["forms"].split() if inventory else None
             self._read_constructions(constructions, data.get("pronouns", _NO_PRONOUNS))
+            self._read_constraints(data.get("constraints", _NO_CONSTRAINTS))
             self._read_words(data["words"], _NO_DIALECTS | data["dialects"], constructions["ditransitives"])
             self.persons = Persons(data["persons"] if self.pronouns else NO_PERSONS, self.pronoun_class)
         except KeyError as error:
@@ -159,6 +161,12 @@ class Grammar:
         self.pronoun_tag: str = pronouns["tag"]
         self._names(" ".join(pronouns["variants"].values()), frozenset(self.overt_pronouns), "a pronoun variant")
         self.pronoun_class: dict[str, str] = {word: word for word in self.overt_pronouns} | pronouns["variants"]
+
+    def _read_constraints(self, constraints: Mapping[str, str]) -> None:
+        self.adverbs = self._names(constraints["adverb_tag"], self.tags, "adverb_tag")
+        self.markers, self.predicate_adverbs, self.goal_suffixes = (
+            frozenset(constraints[name].split()) for name in ("markers", "predicate_adverbs", "goal_suffixes")
+        )
 
     def _read_words(self, words: Mapping[str, str], dialects: Mapping[str, Any], ditransitives: str) -> None:
         self.classes: dict[str, tuple[str, ...]] = {}

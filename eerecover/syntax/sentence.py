@@ -172,6 +172,11 @@ class Sentence:
     def has_function(self, node: int, functions: frozenset[str]) -> bool:
         return node in self.functions and not functions.isdisjoint(self.functions[node])
 
+    def has_tagged_subject(self, clause: int) -> bool:
+        """Return whether a function tag marks one of the node's children as its subject."""
+        subject = self.grammar.functions.subject
+        return bool(self.functions) and any(self.has_function(child, subject) for child in self.children[clause])
+
     def is_entity(self, node: int) -> bool:
         """Whether the node is a nominal other than a date or time."""
         return self.label[node] in self.groups.nominal and self.tags[self.head[node]] not in self.groups.temporal

@@ -96,6 +96,9 @@ def attach(sentence: Sentence, candidate: Candidate) -> Site:
     """The candidate's site in the user's tree, with the layer that CTB requires unless the parser kept it."""
     role, parent = candidate.role, candidate.parent
     label, groups, children = sentence.label, sentence.groups, sentence.children[parent]
+    if candidate.case == "conjunct":
+        end = next(p for p in range(candidate.position, len(children)) if label[children[p]] in groups.verb_phrase) + 1
+        return Site(sentence.number[parent], candidate.position, min(groups.clause), end)
     if role not in ("operator", "adjunct"):
         return Site(sentence.number[parent], candidate.position)
     if label[parent] in groups.clause:

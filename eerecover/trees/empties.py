@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 from eerecover.trees.labels import OPERATOR, Label, parse_label, parse_leaf, with_coindex
@@ -12,12 +12,14 @@ from eerecover.trees.node import EMPTY_TAG, FAILED_PARSE, ROOT_LABELS, Node, is_
 class Site(NamedTuple):
     """A place among the children of a node. Nodes are numbered children first, in the tree without empty elements.
 
-    With ``layer``, the place is first in a new node of that category, put around the parent.
+    With ``layer``, the place is first in a new node of that category. That goes around the children from ``position``
+    up to ``end`` or, with no ``end``, around the parent.
     """
 
     parent: int
     position: int
     layer: str | None = None
+    end: int | None = None
 
 
 class Placement(NamedTuple):
@@ -99,22 +101,35 @@ def insert(tree: Node, placements: Iterable[Placement], coindices: Mapping[int, 
             stops.pop()
         if number in indices:
             label = with_coindex(label, indices[number])
-        for site, arrival in sorted(arrivals.get(number, ()), key=_place)[::-1]:
-            if site.layer is None:
-                rebuilt.insert(site.position, arrival)
-            elif site.layer == parse_label(label).category:  # function tags and index stay on the outer layer
-                rebuilt = [arrival, Node(site.layer, tuple(rebuilt))]
-            else:
-                label, rebuilt = site.layer, [arrival, Node(label, tuple(rebuilt))]
-        return tuple.__new__(Node, (label, tuple(rebuilt), word))
+        return _receive(tuple.__new__(Node, (label, tuple(rebuilt), word)), arrivals.get(number, []))
 
     tree = build(tree)
     del build  # it refers to itself, which would leave the tree to the garbage collector
     return tree
 
 
-def _place(placement: Placement) -> int:
-    return -1 if placement.site.layer else placement.site.position
+def _receive(parent: Node, placements: list[Placement]) -> Node:
+    """Return the node with the subtrees that belong among its children, and the layers that they bring."""
+    label = parent.label
+    # Each child has a cell, which also takes what arrives before that child. The last cell is for the end.
+    cells = [[child] for child in parent.children] + [[]]
+    for site, arrival in reversed(placements):
+        if site.layer is None:
+            cells[site.position].insert(0, arrival)
+    for site, arrival in placements:
+        if site.layer is not None and site.end is not None:
+            covered = cells[site.position : site.end]
+            clause = Node(site.layer, (arrival, *chain.from_iterable(covered)))
+            cells[site.position : site.end] = [[clause]] + [[] for _ in covered[1:]]
+    children = tuple(chain.from_iterable(cells))
+    for site, arrival in reversed(placements):
+        if site.layer is None or site.end is not None:
+            continue
+        if site.layer == parse_label(label).category:  # function tags and index stay on the outer layer
+            children = (arrival, Node(site.layer, children))
+        else:
+            label, children = site.layer, (arrival, Node(label, children))
+    return Node(label, children, parent.word)
 
 
 def strip(tree: Node, keep_function_tags: bool = False, collapse: bool = False) -> Node:

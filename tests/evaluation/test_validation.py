@@ -30,9 +30,9 @@ def test_good_tree_and_link_have_no_faults(grammar):
         ("*T*-1", "*PRO*-1", "must be a subject"),
         ("*T*-1", "*T*", "needs an index"),
         ("*T*-1", "*-1", "operator must open a CP and bind a trace"),
-        ("*T*-1", "*T*-2", "index 2 must be on one label"),
-        ("(NP (NN", "(NP-1 (NN", "index 1 must be on one label"),
-        ("(NP (NN", "(NP-3 (NN", "index 3 must be on one label"),
+        ("*T*-1", "*T*-2", "index 2 is on an empty element but on no phrase"),
+        ("(NP (NN", "(NP-1 (NN", "index 1 is on more than one phrase"),
+        ("(NP (NN", "(NP-3 (NN", "index 3 is on a phrase that nothing refers to"),
     ],
 )
 def test_tree_fault(old, new, fault, grammar):
