@@ -9,7 +9,7 @@ from eerecover.errors import InputError
 from eerecover.trees.coref import Link
 from eerecover.trees.files import TreeFile, find_files
 from eerecover.trees.node import Node, overt_words
-from eerecover.trees.sidecars import read_links, read_speakers
+from eerecover.trees.sidecars import path_beside, read_links, read_speakers
 from eerecover.trees.writer import escape
 
 PARSED_SUFFIX = ".parsed"
@@ -60,7 +60,7 @@ def read_documents(file: TreeFile) -> Iterator[Document]:
 
 
 def _parses(file: TreeFile, gold: list[Node]) -> list[Node]:
-    if file.suffix == PARSED_SUFFIX or (path := file.beside(PARSED_SUFFIX)) is None:
+    if file.suffix == PARSED_SUFFIX or (path := path_beside(file, PARSED_SUFFIX)) is None:
         return []
     records = [(r.line, r.tree) for r in TreeFile(path, path, file.encoding).records() if r.tree is not None]
     if len(records) != len(gold):

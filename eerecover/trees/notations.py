@@ -14,6 +14,7 @@ _NOTATIONS = [
     ("JSON", re.compile(r'\A\s*+(?:\[\s*+)*+(?:\{\s*+"|(?<=[\[\s])"[^"\n]*+"\s*+[,\]])'), _FROM_JSON),
     ("Python's lists", re.compile(r"\A\s*+[\[{(]++'"), _FROM_JSON),
 ]
+_QUOTE_BEFORE = re.compile(r"""["'](?:\\[nt]|[\w ]){0,40}+\Z""")
 _ESCAPED_STRING = re.compile(r"""(["'])(?:(?!\1)[^\\\n])*+\\[nrtux"'\\/]""")
 
 
@@ -27,7 +28,10 @@ def describe_notation(text: str) -> str:
 
 def check_not_escaped(text: str, start: int, name: str, line: int) -> None:
     """Refuse the tree at ``start`` if it is in a quoted string with escapes, which would be taken for words."""
-    if start and _ESCAPED_STRING.match(text, start - 1):
+    if text[start - 1 : start] == "\n":  # most trees start their line
+        return
+    quote = _QUOTE_BEFORE.search(text, max(start - 50, 0), start)
+    if quote and _ESCAPED_STRING.match(text, quote.start()):
         raise InputError(
             f"{name}:{line}: this tree is in a string of JSON or Python with escapes such as \\n or \\u6211, "
             f"so {_FROM_JSON}. {_READ}"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from eerecover.errors import InputError, NoTreesError
 from eerecover.trees import surroundings
 from eerecover.trees.binarisation import may_be_binarised, unbinarise
+from eerecover.trees.buffer import TextBuffer
 from eerecover.trees.limits import (
     MAX_RECOVERED_CHARACTERS,
     MAX_RECOVERED_DEPTH,
@@ -71,61 +72,13 @@ class _Malformed(Exception):
         self.cut_short = cut_short
 
 
-class _Buffer:
-    """The text that has arrived. That before ``position`` has been read, and is kept only to look back at."""
-
-    def __init__(self, pieces: Iterable[str]) -> None:
-        self._pieces = iter(pieces)
-        self.text = ""
-        self.position = 0
-        self.ended = False
-        self._whole_lines = 0  # where they end
-
-    def extend(self) -> None:
-        """Wait for the end of one more line, or for as much of a long line as any tree needs."""
-        dropped = max(self.position - surroundings.LOOK_BACK, 0)
-        parts, size = [self.text[dropped:]], 0
-        for piece in self._pieces:
-            parts.append(piece)
-            size += len(piece)
-            if "\n" in piece or size > MAX_RECOVERED_CHARACTERS:
-                break
-        else:
-            self.ended = True
-        self.text = "".join(parts)
-        self.position -= dropped
-        self._whole_lines = self.text.rfind("\n") + 1
-
-    def has_room(self, start: int) -> bool:
-        """Return whether no text that is yet to come can be part of a tree that opens at ``start``."""
-        return self.ended or start + MAX_RECOVERED_CHARACTERS < len(self.text)
-
-    def usable_end(self, start: int) -> int:
-        """Return how far a tree that opens at ``start`` may be read. Half a line could be misread."""
-        return len(self.text) if self.has_room(start) else self._whole_lines
-
-    def settled_end(self) -> int:
-        """Return the place before which no tree opens, given that none was found."""
-        if self.ended:
-            return len(self.text)
-        # An opening that later lines may yet show to be a tree's has no ")" after it.
-        last_close = self.text.rfind(")", self.position, self._whole_lines)
-        undecided = self.text.find("(", max(last_close, self.position), self._whole_lines)
-        end = self._whole_lines if undecided < 0 else undecided
-        return max(end, self.position, len(self.text) - MAX_RECOVERED_CHARACTERS)
-
-    def take(self, end: int) -> str:
-        start, self.position = self.position, end
-        return self.text[start:end]
-
-
 def read_records(pieces: Iterable[str], name: str, line: int = 1, skim: bool = False) -> Iterator[Record]:
     """Read trees from text that arrives in pieces of any size. ``name`` and the first ``line`` are for messages.
 
     A tree is yielded once the piece that ends its last line has come, and before another piece is asked for.
     With ``skim``, a tree that is plainly well formed is only found, and left for ``parse_skimmed`` to build.
     """
-    buffer, first, identifier = _Buffer(pieces), True, None
+    buffer, first, identifier = TextBuffer(pieces), True, None
     while True:
         markup, opening = _read_markup(buffer, name, line)
         if markup != "\n":
@@ -149,7 +102,7 @@ def read_records(pieces: Iterable[str], name: str, line: int = 1, skim: bool = F
         line, first = line + breaks, False
 
 
-def _read_markup(buffer: _Buffer, name: str, line: int) -> tuple[str, re.Match[str] | None]:
+def _read_markup(buffer: TextBuffer, name: str, line: int) -> tuple[str, re.Match[str] | None]:
     """Return the text before the next tree, and how that tree opens, if there is one. A tree's copies are text."""
     markup = ""
     while True:
@@ -164,7 +117,7 @@ def _read_markup(buffer: _Buffer, name: str, line: int) -> tuple[str, re.Match[s
         markup += text + copy
 
 
-def _read_to_tree(buffer: _Buffer, name: str, line: int, limit: int) -> tuple[str, re.Match[str] | None]:
+def _read_to_tree(buffer: TextBuffer, name: str, line: int, limit: int) -> tuple[str, re.Match[str] | None]:
     parts: list[str] = []
     size, last_tag = 0, None
     while True:
@@ -182,7 +135,7 @@ def _read_to_tree(buffer: _Buffer, name: str, line: int, limit: int) -> tuple[st
         buffer.extend()
 
 
-def _read_brackets(buffer: _Buffer, name: str, line: int, skim: bool) -> tuple[Node, str, bool]:
+def _read_brackets(buffer: TextBuffer, name: str, line: int, skim: bool) -> tuple[Node, str, bool]:
     """Return the tree that opens here, its source, and whether that may be written back as it is."""
     while True:
         text, start = buffer.text, buffer.position

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from eerecover.errors import InputError
 from eerecover.trees.coref import Link, read_coref
@@ -12,9 +13,15 @@ from eerecover.trees.node import Node
 _ONTONOTES_SPEAKERS = ".speaker"
 
 
+def path_beside(file: TreeFile, suffix: str) -> Path | None:
+    """Return the file of the same name with this extension, in small letters or capitals."""
+    return file.beside(suffix) or file.beside(suffix.upper())
+
+
 def _beside(file: TreeFile, suffix: str) -> TextFile | None:
     """Return the file with this extension, to be read in the encoding that the user named, if any."""
-    return TextFile(path, file.encoding) if (path := file.beside(suffix)) else None
+    path = path_beside(file, suffix)
+    return TextFile(path, file.encoding) if path else None
 
 
 def read_speakers(file: TreeFile, trees: int | None = None) -> Iterator[str | None]:
@@ -41,14 +48,14 @@ def read_speakers(file: TreeFile, trees: int | None = None) -> Iterator[str | No
 def _speakers(file: TextFile) -> Iterator[str | None]:
     for number, line in file.lines():
         name = line.strip()
-        if name and file.name.endswith(_ONTONOTES_SPEAKERS):
+        if name and file.name.lower().endswith(_ONTONOTES_SPEAKERS):
             columns = name.split("\t") if name.count("\t") >= 2 else name.split()
             if len(columns) < 3:
                 raise InputError(
                     f"{file.name}:{number}: not a line of OntoNotes' speakers; give a start, an end and a name, "
                     "or call a file of names alone .speakers"
                 )
-            name = columns[2].strip()
+            name = columns[2].strip().strip('"')
         yield name or None
 
 
@@ -74,12 +81,20 @@ def _table_of_links(file: TextFile) -> Iterator[Link]:
         if not any(cells):
             continue
         if not header:
-            header = cells
+            header = [cell.replace(" ", "_") for cell in cells]
             if not set(header).issuperset(Link._fields):
                 raise InputError(f"{file.name}:{number}: not the header; the first line must name {wanted}")
             continue
         try:
-            tree, gap, target, start, end = (int(cells[header.index(key)]) for key in Link._fields)
+            tree, gap, target, start, end = (_whole_number(cells[header.index(key)]) for key in Link._fields)
         except (IndexError, ValueError) as error:
             raise InputError(f"{file.name}:{number}: not a link; give a whole number under {wanted}") from error
         yield Link(tree - 1, gap, target - 1, start, end)
+
+
+def _whole_number(cell: str) -> int:
+    """Return the number in a cell. Spreadsheets and pandas may write 12 as 12.0."""
+    number = float(cell)
+    if not number.is_integer():
+        raise ValueError(f"{cell} is not whole")
+    return int(number)

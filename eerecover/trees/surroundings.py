@@ -55,11 +55,11 @@ def find_tree(text: str, position: int, after_tree: bool, tag: str | None) -> re
 
 
 def _is_tree(opening: re.Match[str], before: str, tag: str | None) -> bool:
-    stands_apart = not before or _NO_PROSE.search(before) is not None
     if opening["failure"] or opening["bare_root"] is not None:
-        return stands_apart
+        return _NO_PROSE.search(before) is not None
     if opening["word"]:  # a header's "(AP Photo)" is no tree
-        return stands_apart and (tag is None or tag in _SENTENCE_TAGS or not opening["word"].isascii())
+        in_header = tag is not None and tag not in _SENTENCE_TAGS and opening["word"].isascii()
+        return not in_header and _NO_PROSE.search(before) is not None
     if not before.strip("\ufeff \t\u3000\xa0") or before.rstrip(" ").endswith((">", "\t")):
         return True
     return _UNMISTAKABLE.match(opening.string, opening.start()) is not None

@@ -22,6 +22,8 @@ def links(folder, text):
     [
         TABLE,
         TABLE.upper(),
+        TABLE.replace("_", " "),
+        TABLE.replace("\t1\t", "\t1.0\t"),
         TABLE.replace("\t", " \t "),
         TABLE.replace("\n", "\n  \n\t\t\t\t\t\n"),
         "\n" + TABLE.rstrip(),
@@ -38,6 +40,7 @@ def test_ordinary_forms(tmp_path, text):
         (TABLE.replace("\t", ","), "a.links:1: not the header"),
         ("My links\n" + TABLE, "a.links:1: not the header"),
         (TABLE.replace("\t4", "\tN/A"), "a.links:2: not a link"),
+        (TABLE.replace("\t4", "\t4.5"), "a.links:2: not a link"),
         (TABLE + "\n4\t0\n", "a.links:5: not a link"),
     ],
 )
@@ -62,3 +65,8 @@ def test_a_bad_file_of_ontonotes_speakers(tmp_path):
         speakers(tmp_path, "张三\n", 1)
     with pytest.raises(InputError, match=r"a\.speaker: 1 lines, but .* has 2 trees"):
         speakers(tmp_path, "0 1 张三 male native\n", 2)
+
+
+def test_an_extension_in_capitals(tmp_path):
+    (tmp_path / "a.SPEAKER").write_text('"0"\t"1"\t"张三"\n', encoding="utf-8")
+    assert list(read_speakers(TreeFile(tmp_path / "a.parse", Path("a.parse")), 1)) == ["张三"]

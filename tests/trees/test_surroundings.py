@@ -99,3 +99,10 @@ def test_other_notations_are_named(name, notation):
 def test_json_with_no_escapes_is_text_between_trees():
     line = json.dumps({"parse": TREE, "binaryParse": TREE, "text": "a\nb"}, ensure_ascii=False)
     assert sources(line) == [read_tree(TREE)]
+
+
+@pytest.mark.parametrize("before", ["", " ", "\n", "7\t"])
+@pytest.mark.parametrize("write", [json.dumps, ascii])
+def test_escapes_are_never_taken_for_words(write, before):
+    with pytest.raises(InputError, match="with escapes"):
+        sources(write([before + TREE]))
