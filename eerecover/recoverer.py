@@ -10,15 +10,17 @@ from pathlib import Path
 from typing import TypedDict, TypeVar, Unpack, cast
 
 from eerecover.analysis import Analysis, TreeT, analysis_of, words_of
+from eerecover.batching import bounded_batches
 from eerecover.errors import EERecoverWarning
 from eerecover.language import FOREIGN_ADVICE, is_foreign
 from eerecover.model import Model, load_model
 from eerecover.options import Options, parse_types
 from eerecover.pipeline import Pipeline, Result
-from eerecover.pronouns.reader import batches
+from eerecover.pronouns.reader import BATCH_SIZE
 from eerecover.pronouns.styles import restyle
 from eerecover.restoration import LEAST_SCORE, Request, Restored, marked_request, restore
 from eerecover.trees.convert import like, to_node
+from eerecover.trees.node import walk
 
 Speakers = Iterable[str | None] | None  # a name for each tree or line
 Item = TypeVar("Item")
@@ -87,9 +89,10 @@ class Recoverer:
         if isinstance(trees, str) or hasattr(trees, "label"):
             raise TypeError("a document is a list of trees; use recover or analyze for one tree")
         pipeline = Pipeline(self._model, options)
-        for batch in batches(_with_speakers(list(trees), speakers), lambda _: False):
-            given, names = zip(*batch, strict=True)
-            yield from zip(given, pipeline.recover_batch(list(map(to_node, given)), (), names), strict=True)
+        items = ((tree, to_node(tree), name) for tree, name in _with_speakers(list(trees), speakers))
+        for batch in bounded_batches(items, BATCH_SIZE, size=lambda item: sum(1 for _ in walk(item[1]))):
+            given, nodes, names = zip(*batch, strict=True)
+            yield from zip(given, pipeline.recover_batch(nodes, (), names), strict=True)
 
     def _output(self, original: TreeT, result: Result, options: Options) -> TreeT:
         if is_foreign(words_of(result), self._model.grammar):

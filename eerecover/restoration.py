@@ -1,17 +1,19 @@
 """Restoring dropped pronouns in plain text, with no parser."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
+from eerecover.batching import bounded_batches
 from eerecover.learn.linear import Array, sigmoid
 from eerecover.model import Model
 from eerecover.pronouns.discourse import Gap, Line
-from eerecover.pronouns.reader import Reader, batches
+from eerecover.pronouns.reader import BATCH_SIZE, Reader
 from eerecover.syntax.grammar import Grammar
+from eerecover.text.marks import MarkedLine
 from eerecover.text.segmentation import Piece, locate, segment
 from eerecover.trees.labels import DROPPED_PRONOUN
 
@@ -75,6 +77,7 @@ class _Unit(NamedTuple):
     """One sentence of a request. ``places`` pairs each given position, in words, with its offset."""
 
     request: Request
+    marked: MarkedLine
     piece: Piece
     line: Line
     places: list[tuple[int, int]]
@@ -82,31 +85,49 @@ class _Unit(NamedTuple):
 
 
 def restore(
-    model: Model, requests: Iterable[Request], least: float = LEAST_SCORE
+    model: Model, requests: Iterable[Request], least: float = LEAST_SCORE, line_buffered: bool = False
 ) -> Iterator[tuple[Request, Restored]]:
-    """Each request, blank ones too, with its result."""
+    """Return each request, blank ones too, with its result. A pronoun that is marked already is not given again.
+
+    With ``line_buffered``, each is answered before the next is asked for.
+    """
     reader, found = model.reader(), list[Pronoun]()
-    for batch in batches(_units(model, requests), lambda unit: unit.line.number == 0):
+    for batch in bounded_batches(
+        _units(model, requests),
+        BATCH_SIZE,
+        size=lambda unit: len(unit.places) + (len(unit.request.text) if unit.is_last else 0),
+        starts_document=lambda unit: unit.line.number == 0,
+        ends_batch=lambda unit: line_buffered and unit.is_last,
+    ):
         for unit, pronouns in zip(batch, _restore_batch(model, reader, batch, least), strict=True):
             found += pronouns
             if unit.is_last:
-                yield unit.request, Restored(unit.request.text, tuple(found))
+                yield unit.request, Restored(unit.request.text, _unmarked(found, unit))
                 found = []
+
+
+def _unmarked(found: list[Pronoun], unit: _Unit) -> tuple[Pronoun, ...]:
+    """Return the pronouns that the request's line has no mark for, at their offsets in that line."""
+    marked = unit.marked
+    taken = marked.taken([pronoun.offset for pronoun in found]) if unit.request.given is None else set(marked.marks)
+    return tuple(replace(p, offset=marked.in_line(p.offset)) for p in found if p.offset not in taken)
 
 
 def _units(model: Model, requests: Iterable[Request]) -> Iterator[_Unit]:
     line = None
     for request in requests:
-        pieces = segment(request.text, model.grammar, model.lexicon, request.given or ())
+        marked = MarkedLine(request.text, model.grammar, model.lexicon)
+        given = list(map(marked.in_text, request.given or ()))
+        pieces = segment(marked.text, model.grammar, model.lexicon, given)
         places: list[list[tuple[int, int]]] = [[] for _ in pieces]
-        for offset in request.given or ():
+        for offset in given:
             number, position = locate(pieces, offset)
             places[number].append((position, offset))
         for piece, inside in zip(pieces, places, strict=True):
             line = Line(
                 piece.words, request.speaker, None if request.is_blank() else line, model.network.vocabulary.persons
             )
-            yield _Unit(request, piece, line, inside, piece is pieces[-1])
+            yield _Unit(request, marked, piece, line, inside, piece is pieces[-1])
         if request.is_blank():
             line = None
 

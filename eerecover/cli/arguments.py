@@ -65,6 +65,12 @@ def add_trees_in_and_out(parser: argparse.ArgumentParser) -> None:
     add_reading(parser)
 
 
+def add_line_buffered(parser: argparse.ArgumentParser, unit: str) -> None:
+    parser.add_argument(
+        "--line-buffered", action="store_true", help=f"answer each {unit} from a pipe as it arrives; this is slower"
+    )
+
+
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model", default="default", metavar="NAME|PATH", help="'default', 'bert', or a file from eerecover train"

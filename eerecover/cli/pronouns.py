@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from eerecover.cli.arguments import add_model, add_reading, file_name, probability
+from eerecover.cli.arguments import add_line_buffered, add_model, add_reading, file_name, probability
 from eerecover.cli.console import Console, counted
 from eerecover.cli.rewriting import open_output
 from eerecover.errors import InputError
@@ -17,8 +17,9 @@ from eerecover.jobs.targets import output_path
 from eerecover.language import FOREIGN_ADVICE, is_foreign
 from eerecover.model import load_model
 from eerecover.restoration import LEAST_SCORE, Request, Restored, marked_request, restore, with_pronouns
+from eerecover.syntax.grammar import Grammar
 from eerecover.trees.labels import DROPPED_PRONOUN
-from eerecover.trees.lines import TextFile
+from eerecover.trees.lines import MAX_LINE, TextFile
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="P",
         help="leave out pronouns less probable than P (default: %(default)s)",
     )
+    add_line_buffered(parser, "line")
     add_model(parser)
     add_reading(parser)
 
@@ -45,22 +47,23 @@ def run(options: argparse.Namespace) -> None:
     target = output_path(options.output)
     as_json = options.format == "jsonl" if options.format else format_of(options.output or "") == "jsonl"
     Guard(options.inputs, target, model_files(options.model, options.encoder)).check(target)
-    files = [TextFile(name, options.encoding) for name in options.inputs]
+    files = [TextFile(name, options.encoding, options.line_buffered) for name in options.inputs]
     model, counts = load_model(options.model, options.encoder), Counter[str]()
     with open_output(target) as stream:
         for file in files:
             foreign = 0
-            results = restore(model, _requests(file, options, console), options.min_score)
-            for request, restored in console.progress(results, file.name, "lines"):
+            results = restore(model, _requests(file, options, console), options.min_score, options.line_buffered)
+            for number, (request, restored) in enumerate(console.progress(results, file.name, "lines"), 1):
                 if not as_json:
-                    name = "" if request.speaker is None else f"{request.speaker}\t"
-                    print(name + with_pronouns(restored, model.grammar), file=stream)
+                    print(_as_text(request, restored, model.grammar, f"{file.name}:{number}"), file=stream)
                 if not request.is_blank():
                     if as_json:
                         print(_as_json(request, restored), file=stream)
                     shown = [p for p in restored.pronouns if as_json or p.pronoun in model.grammar.overt_pronouns]
                     counts.update(lines=1, pronouns=len(shown))
                     foreign += 1 if is_foreign(request.text.split(), model.grammar) else -1
+                if options.line_buffered:
+                    stream.flush()
             if foreign > 0:
                 console.warn(f"{file.name}: {FOREIGN_ADVICE}")
     if options.given and counts["lines"] and not counts["pronouns"]:
@@ -82,6 +85,16 @@ def _requests(file: TextFile, options: argparse.Namespace, console: Console) -> 
         if not (options.given or warned) and (warned := DROPPED_PRONOUN in line):
             console.warn(f"{file.name}:{number}: *pro* is read as text; add --given to type such positions")
         yield marked_request(line, speaker) if options.given else Request(line, speaker)
+
+
+def _as_text(request: Request, restored: Restored, grammar: Grammar, place: str) -> str:
+    line = ("" if request.speaker is None else f"{request.speaker}\t") + with_pronouns(restored, grammar)
+    if len(line) > MAX_LINE:
+        raise InputError(
+            f"{place}: with its pronouns the line has over {MAX_LINE:,} characters, too many to read back; "
+            "put each sentence or paragraph on a line of its own"
+        )
+    return line
 
 
 def _as_json(request: Request, restored: Restored) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from eerecover.cli.arguments import add_model, add_trees_in_and_out, positive, probability
+from eerecover.cli.arguments import add_line_buffered, add_model, add_trees_in_and_out, positive, probability
 from eerecover.cli.console import Console, counted
 from eerecover.cli.rewriting import Rewriting, rewrite
 from eerecover.formats import FORMATS, format_of
@@ -37,9 +37,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--skip-finished", action="store_true", help="leave outputs that the same input, model and options made"
     )
+    add_line_buffered(parser, "tree")
 
 
 def run(options: argparse.Namespace) -> None:
+    if options.line_buffered and (options.scheduler or options.jobs not in (None, 1)):
+        options.refuse("--line-buffered answers one tree at a time; leave out --jobs and --scheduler")
     console, task = Console(options.quiet), _task(options)
     if options.resolve and task.form in ("mrg", "text"):
         console.warn("this format has no place for antecedents of *pro*; add --format jsonl, conllu or html")
@@ -54,7 +57,15 @@ def run(options: argparse.Namespace) -> None:
             return recover_apart(task, read_batches(files, speakers=True, skim=True), *stack.enter_context(workers))
 
         model = model_files(task.model, task.encoder)
-        job = Rewriting(process, FORMATS[task.form], model, SPEAKER_SIDECARS, settings_of(task), options.skip_finished)
+        job = Rewriting(
+            process,
+            FORMATS[task.form],
+            model,
+            SPEAKER_SIDECARS,
+            settings_of(task),
+            options.skip_finished,
+            options.line_buffered,
+        )
         totals = rewrite(options, console, job)
     added = Counter[str]()
     for name, counts in totals.counts.items():

@@ -43,6 +43,7 @@ class Rewriting:
     sidecars: Sequence[str] = ()
     settings: str = ""
     skip_finished: bool = False
+    line_buffered: bool = False
 
 
 @dataclass
@@ -87,6 +88,8 @@ def rewrite(options: argparse.Namespace, console: Console, job: Rewriting) -> To
         if not is_rewritten(target, group):
             recipes[target] = recipe
     files, seen = [file for file, _ in pending], set[int]()
+    for file in files:
+        file.line_buffered = job.line_buffered
 
     def checked(outputs: Iterable[Output], target: Path | None) -> Iterator[Output]:
         for output in outputs:
@@ -136,6 +139,8 @@ def _write(
         for output in outputs:
             stream = stream or stack.enter_context(open_page(target, job.suffix == ".html"))
             stream.write(output.text)
+            if job.line_buffered:
+                stream.flush()
             for warning in output.warnings:
                 console.warn(warning)
             trees += output.trees

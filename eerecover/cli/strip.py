@@ -7,7 +7,7 @@ from eerecover.cli.arguments import add_trees_in_and_out
 from eerecover.cli.console import Console
 from eerecover.cli.rewriting import Rewriting, rewrite
 from eerecover.formats import format_of, format_tree
-from eerecover.jobs.stream import Output, make_output, read_batches
+from eerecover.jobs.stream import Output, make_output, read_batches, with_readable_layout
 from eerecover.trees.empties import strip
 from eerecover.trees.files import TreeFile
 
@@ -23,6 +23,7 @@ def run(options: argparse.Namespace) -> None:
         for batch in read_batches(files):
             records, trees = batch.with_trees()
             stripped = [strip(tree, options.keep_function_tags, options.collapse) for tree in trees]
+            records = list(map(with_readable_layout, records, stripped))
             yield make_output(batch, list(map(format_tree, stripped, records)), keep_markup=True)
 
     console = Console(options.quiet)

@@ -10,13 +10,14 @@ from threadpoolctl import threadpool_limits
 
 from eerecover.analysis import words_of
 from eerecover.formats import Place, format_result
-from eerecover.jobs.stream import Batch, Output, make_output
+from eerecover.jobs.stream import Batch, Output, make_output, with_readable_layout
 from eerecover.language import is_foreign
 from eerecover.model import Model, load_model
 from eerecover.options import Options
 from eerecover.pipeline import Pipeline, Result
+from eerecover.pronouns.reader import BATCH_SIZE
 from eerecover.syntax.grammar import Grammar
-from eerecover.trees.reader import Record, parse_skimmed
+from eerecover.trees.reader import parse_skimmed
 
 FOREIGN = ""  # among a batch's counts of types: its foreign trees less the others
 
@@ -33,11 +34,11 @@ class Task:
 
 
 class Context(NamedTuple):
-    """All that the rest of a document depends on: its opening, and the two batches before tree ``number``."""
+    """All that the rest of a document depends on: its opening, and the two horizons before tree ``number``."""
 
-    opening: list[Record]
-    earlier: list[Record]
-    last: Batch
+    opening: Iterable[Batch]
+    earlier: Iterable[Batch]
+    last: Iterable[Batch]
     number: int
 
 
@@ -53,13 +54,20 @@ def recover_batches(task: Task, batches: Iterable[Batch], context: Context | Non
     # The matrices are too small to gain from threads, which would only take other workers' cores.
     with threadpool_limits(1, "blas"):
         if context:
-            opening, earlier, last, number = context
-            for records, first in ((opening, 0), (earlier, number - len(last.records) - len(earlier))):
-                records, trees = _parsed(last._replace(records=records)).with_trees()
-                pipeline.overhear(trees, [record.speaker for record in records], first)
-            _recover(pipeline, _parsed(last))
+            _overhear(pipeline, context.opening, 0)
+            _overhear(pipeline, context.earlier, context.number - 2 * BATCH_SIZE)
+            for batch in context.last:
+                _recover(pipeline, _parsed(batch))
         for batch in batches:
             yield _output(task, pipeline, _parsed(batch), model.grammar)
+
+
+def _overhear(pipeline: Pipeline, batches: Iterable[Batch], number: int) -> None:
+    """Let the pipeline read a document's trees from its tree ``number`` on, without recovering them."""
+    for batch in batches:
+        records, trees = _parsed(batch).with_trees()
+        pipeline.overhear(trees, [record.speaker for record in records], number)
+        number += len(trees)
 
 
 def _output(task: Task, pipeline: Pipeline, batch: Batch, grammar: Grammar) -> Output:
@@ -70,7 +78,7 @@ def _output(task: Task, pipeline: Pipeline, batch: Batch, grammar: Grammar) -> O
         counts.update([name for element in result.added for name in element.types])
         counts[FOREIGN] += 1 if is_foreign(words_of(result), grammar) else -1
         place = Place(batch.name, batch.title, number)
-        texts.append(format_result(task.form, result, record, place, style, grammar))
+        texts.append(format_result(task.form, result, with_readable_layout(record, result.tree), place, style, grammar))
     return make_output(batch, texts, task.form == "mrg", counts)
 
 

@@ -4,12 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from eerecover.batching import bounded_batches
 from eerecover.errors import InputError
-from eerecover.pronouns.reader import batches
+from eerecover.pronouns.reader import BATCH_SIZE
 from eerecover.trees.files import TreeFile
-from eerecover.trees.node import Node, walk
+from eerecover.trees.limits import MAX_TREE_CHARACTERS
+from eerecover.trees.node import MAX_DEPTH, Node, walk
 from eerecover.trees.reader import Record
 from eerecover.trees.sidecars import read_speakers
+from eerecover.trees.writer import write_tree
+
+_CHARACTERS_PER_NODE = 100  # of plain text, that take about as much memory as one node of a tree
 
 
 class Batch(NamedTuple):
@@ -42,24 +47,45 @@ class Output(NamedTuple):
 
 
 def read_batches(files: Iterable[TreeFile], speakers: bool = False, skim: bool = False) -> Iterator[Batch]:
-    """A file with no trees gives none."""
+    """Return each file's batches. One with no trees gives none, and a line-buffered one gives a record at a time."""
     titles: set[str] = set()
     for number, file in enumerate(files):
         done, title = 0, file.name if str(file.relative) in titles else str(file.relative)
         titles.add(title)
         try:
             records = _with_speakers(file, file.records(skim)) if speakers else file.records(skim)
-            for batch in batches(records, lambda record: record.starts_document):
+            for batch in _cut(records, file.line_buffered):
                 yield Batch(number, file.name, title, done, batch)
-                done += len(batch)
+                done += sum(record.tree is not None for record in batch)
         except InputError as error:
             yield Batch(number, file.name, title, done, [], error)
+
+
+def _cut(records: Iterable[Record], line_buffered: bool) -> Iterator[list[Record]]:
+    return bounded_batches(records, BATCH_SIZE, _size, lambda record: record.starts_document, lambda _: line_buffered)
+
+
+def _size(record: Record) -> int:
+    """Return the record's size in nodes, which is the same whether or not its tree was skimmed."""
+    markup = len(record.markup) // _CHARACTERS_PER_NODE
+    if record.source is not None:
+        return markup + record.source.count("(") + len(record.source) // _CHARACTERS_PER_NODE
+    return markup + (0 if record.tree is None else sum(1 for _ in walk(record.tree)))
 
 
 def _with_speakers(file: TreeFile, records: Iterable[Record]) -> Iterator[Record]:
     names = read_speakers(file)
     for record in records:
-        yield record._replace(speaker=name) if (name := next(names, None)) else record
+        name = None if record.tree is None else next(names, None)
+        yield record._replace(speaker=name) if name else record
+
+
+def with_readable_layout(record: Record, tree: Node) -> Record:
+    """Return the record, with its tree to be written on one line if indenting would make it too long to read back."""
+    may_be_long = record.indented and _size(record) > MAX_DEPTH
+    if may_be_long and len(write_tree(tree, indented=True)) > MAX_TREE_CHARACTERS:
+        return record._replace(indented=False)
+    return record
 
 
 def make_output(batch: Batch, texts: Sequence[str], keep_markup: bool, counts: Counter[str] | None = None) -> Output:

@@ -6,9 +6,10 @@ from itertools import chain
 from pathlib import Path
 
 from eerecover.errors import InputError, NoTreesError
-from eerecover.trees.containers import read_container
+from eerecover.trees.containers import read_container, read_opening
 from eerecover.trees.decoding import DecodedText, open_bytes
 from eerecover.trees.folders import walk_folder
+from eerecover.trees.line_ends import CurrentLine, with_line_ends
 from eerecover.trees.lines import split_lines
 from eerecover.trees.reader import Record, read_records
 
@@ -33,6 +34,7 @@ class TreeFile:
     relative: Path
     encoding: str | None = None
     in_folder: bool = False
+    line_buffered: bool = False  # whether each tree from a pipe is given as it arrives, and then the end of its line
     is_container: bool = False  # known once reading has begun
     has_trees: bool = False  # likewise
 
@@ -75,18 +77,26 @@ class TreeFile:
         """Stream the file. Afterwards ``encoding`` names the encoding that was used. A folder's notes give nothing."""
         try:
             with open_bytes(self.path, "check the path and its rights") as stream:
-                text = DecodedText(stream, self.name, self.encoding)
-                rest = iter(text)
-                pieces = chain([opening := next(rest)], rest)
-                contained = read_container(opening, split_lines(pieces, self.name), self.name)
-                self.is_container = contained is not None
-                for record in contained or read_records(pieces, self.name, skim=skim):
+                text = DecodedText(stream, self.name, self.encoding, self.line_buffered)
+                for record in self._read(iter(text), skim):
                     self.has_trees = self.has_trees or record.tree is not None
                     yield record
                 self.encoding = text.encoding
         except NoTreesError:
             if not self.in_folder:
                 raise
+
+    def _read(self, text: Iterator[str], skim: bool) -> Iterator[Record]:
+        opening = read_opening(text)
+        pieces = chain([opening], text)
+        contained = read_container(opening, split_lines(pieces, self.name), self.name)
+        self.is_container = contained is not None
+        if not self.line_buffered:
+            return contained or read_records(pieces, self.name, skim=skim)
+        if contained:
+            return with_line_ends(contained, lambda _: "\n")
+        line = CurrentLine()
+        return with_line_ends(read_records(line.follow(pieces), self.name, skim=skim), line.rest_after)
 
     def documents(self) -> Iterator[list[Record]]:
         """The records that have a tree, a document at a time."""

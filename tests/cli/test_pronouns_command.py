@@ -10,6 +10,7 @@ import pytest
 
 import eerecover
 from eerecover.trees.lines import MAX_LINE
+from eerecover.trees.node import overt_words
 
 CHAT = "吃饭了吗？\n还没有，不太饿。\n"
 INSERTED = re.compile(r"\[[我你他她它]们?的?\]")
@@ -177,3 +178,24 @@ def test_resolve_with_speakers_beside_the_trees(cli, write):
     assert records(cli("a.mrg", "--resolve", "--format", "jsonl"))[1]["empties"][0]["antecedent"] == {"speaker": "甲"}
     write("a.speakers", "甲\n")
     cli("a.mrg").assert_refused("a.speakers", "2 trees")
+
+
+@pytest.mark.parametrize("line", ["[你]吃饭了吗？", "[妳]吃饭了吗？", "[你們] 吃饭 了 吗 ？", "昨天[他]去了医院。"])
+def test_a_marked_pronoun_is_not_doubled(cli, line):
+    assert cli("pronouns", "-", stdin=line).out == f"{line}\n"
+
+
+def test_other_pronouns_join_those_that_are_marked(cli):
+    line = "[我]到家了，[笑]*pro*[你]揉了揉*pro*眼睛。"
+    assert cli("pronouns", "-", "--given", stdin=line).out.endswith("的]眼睛。\n")
+    (record,) = records(cli("pronouns", "-", "--given", "--format", "jsonl", stdin=line))
+    assert [record["text"][found["offset"] :] for found in record["pronouns"]] == ["眼睛。"]
+
+
+@pytest.mark.parametrize("options", [(), ("--min-score", "0.05")])
+def test_a_second_run_changes_nothing(cli, dev, options):
+    text = "\n\n".join("\n".join("".join(overt_words(tree)) for tree in document.gold) for document in dev)
+    once = cli("pronouns", "-", *options, stdin=text).out
+    assert once.count("[") > 50
+    assert cli("pronouns", "-", *options, stdin=once).out == once
+    assert cli("pronouns", "-", *options, "--line-buffered", stdin=text).out == once

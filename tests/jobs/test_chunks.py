@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from eerecover import batching
 from eerecover.errors import InputError
 from eerecover.jobs import chunks
 from eerecover.jobs.recovery import Task, recover_batches
@@ -17,8 +18,8 @@ from eerecover.trees.writer import write_tree
 QUIET = "(IP (NP (NN 雨)) (VP (VV 停)))"
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_any_cut_gives_the_same_bytes_and_the_same_probabilities(dev, tmp_path, monkeypatch, seed):
+@pytest.mark.parametrize(("seed", "size"), [(0, batching.MAX_SIZE), (1, batching.MAX_SIZE), (2, 250)])
+def test_any_cut_gives_the_same_bytes_and_the_same_probabilities(dev, tmp_path, monkeypatch, seed, size):
     """Long stretches with no pronoun and one speaker test that nothing older than the overlap is remembered."""
     chance, lines, speakers = random.Random(seed), [], []
     trees = [write_tree(strip(tree)) for document in dev for tree in document.gold if len(write_tree(tree)) < 300]
@@ -38,6 +39,7 @@ def test_any_cut_gives_the_same_bytes_and_the_same_probabilities(dev, tmp_path, 
         return f"{result.number} {result.tree} {result.pronoun_scores} {result.referents}\n"
 
     monkeypatch.setattr("eerecover.jobs.recovery.format_result", exactly)
+    monkeypatch.setattr(batching, "MAX_SIZE", size)
     monkeypatch.setattr(chunks, "CHUNK_TREES", 1)
     task, files = Task("default", None, Options(resolve=True), "jsonl"), find_files([tmp_path / "a.mrg"])
     whole = list(recover_batches(task, read_batches(files, speakers=True)))
