@@ -74,7 +74,8 @@ def _stopping_without_workers(executor: Executor, list_workers: Callable[[], Siz
 
     def watch() -> None:
         last_seen = time.monotonic()
-        with suppress(OSError, RuntimeError):  # the scheduler has gone, which the main thread reports
+        # A client that has lost its scheduler, or is closing, fails in many ways. The main thread reports that.
+        with suppress(Exception):
             while not finished.wait(_WITHOUT_WORKERS / 15):
                 if list_workers():
                     last_seen = time.monotonic()
