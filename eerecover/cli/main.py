@@ -50,7 +50,7 @@ def _stopping_cleanly() -> Iterator[None]:
 
     A signal that is ignored, as SIGHUP is under ``nohup``, stays so.
     """
-    numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP", "SIGQUIT")]
+    numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
     previous = {
         number: signal.signal(number, lambda received, _: sys.exit(128 + received))
         for number in numbers

@@ -60,8 +60,7 @@ class Guard:
             self._add(name)
         self._named.discard(None)
         self._nearby.discard(None)
-        # Relative to the output, so that a project can be moved.
-        self._origin = digest(sorted(os.path.relpath(_real(Path(name)), self._output) for name in names))
+        self._origin = digest(sorted(_route(self._output or Path.cwd(), _real(Path(name))) for name in names))
 
     def _add(self, name: str | Path) -> None:
         path = Path(name)
@@ -140,6 +139,11 @@ class Guard:
     def _is_earlier_output(self, path: Path) -> bool:
         receipt = read_receipt(path)
         return receipt is not None and receipt.origin == self._origin
+
+
+def _route(start: Path, end: Path) -> str:
+    """Return ``end`` relative to ``start``, which stays true when a project is moved. Drives have no such route."""
+    return os.path.relpath(end, start) if start.drive == end.drive else str(end)
 
 
 def _real(path: Path) -> Path:

@@ -1,6 +1,7 @@
-"""Batches that wait for a worker, kept as bytes: a tree as objects takes ten times the memory."""
+"""Batches that wait for a worker, kept compressed: a tree as objects takes many times the memory."""
 
 import pickle
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Self
@@ -14,19 +15,17 @@ class PackedBatches:
 
     parts: list[bytes] = field(default_factory=list)
     trees: int = 0  # a batch with none counts as one
+    size: int = 0  # in bytes, before compression
 
     @classmethod
     def of(cls, batch: Batch) -> Self:
-        return cls([pickle.dumps(batch)], len(batch.records) or 1)
-
-    @property
-    def size(self) -> int:
-        """Return the number of bytes."""
-        return sum(map(len, self.parts))
+        data = pickle.dumps(batch)
+        return cls([zlib.compress(data, level=1)], len(batch.records) or 1, len(data))
 
     def extend(self, other: Self) -> None:
         self.parts += other.parts
         self.trees += other.trees
+        self.size += other.size
 
     def __iter__(self) -> Iterator[Batch]:
-        return map(pickle.loads, self.parts)
+        return (pickle.loads(zlib.decompress(part)) for part in self.parts)
