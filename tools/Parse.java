@@ -1,5 +1,6 @@
 // Reads one sentence a line and prints one tree a line. Started by tools/corenlp.py.
 // With the argument "segment" the lines are raw text; otherwise their words are divided by spaces.
+// With the argument "beam" the beam parser is used, which is slower and better than the greedy one.
 
 import edu.stanford.nlp.ie.crf.CRFClassifier;
 import edu.stanford.nlp.ling.CoreLabel;
@@ -28,7 +29,8 @@ public class Parse {
     public static void main(String[] arguments) throws Exception {
         CRFClassifier<CoreLabel> segmenter = List.of(arguments).contains("segment") ? loadSegmenter() : null;
         MaxentTagger tagger = new MaxentTagger(MODELS + "pos-tagger/chinese-distsim.tagger");
-        ShiftReduceParser parser = ShiftReduceParser.loadModel(MODELS + "srparser/chineseSR.ser.gz");
+        String model = List.of(arguments).contains("beam") ? "chineseSR.beam.ser.gz" : "chineseSR.ser.gz";
+        ShiftReduceParser parser = ShiftReduceParser.loadModel(MODELS + "srparser/" + model);
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         PrintStream out = new PrintStream(System.out, false, StandardCharsets.UTF_8);
         for (String line; (line = in.readLine()) != null; ) {

@@ -16,6 +16,7 @@ from eerecover.trees.node import overt_words
 
 VERSION = "4.5.10"
 SENTENCES_PER_SOURCE = 10_000
+BEAM_SUFFIX = ".beam"
 _SENTENCE = re.compile(r"[^。！？!?]+[。！？!?]*[”’」]*")
 # Plain prose of ordinary length: code, addresses and tables would only add noise to the counts.
 _PROSE = re.compile(r"[\u4e00-\u9fff，。！？；：、“”《》（）0-9.%]{4,120}")
@@ -29,28 +30,33 @@ def fetch(folder: Path) -> None:
             subprocess.run(["mvn", "--quiet", *copy], check=True)
 
 
-def parse_into(samples: dict[Path, list[str]], jars: Path, segment: bool) -> None:
-    """Write to each file a tree for each of its lines, from the shift-reduce parser and the distsim tagger."""
+def parse_into(samples: dict[Path, list[str]], jars: Path, segment: bool, beam: bool = False) -> None:
+    """Write to each file a tree for each of its lines, from a shift-reduce parser and the distsim tagger."""
     command = ["java", "-Xmx6g", "-cp", str(jars / "*"), str(Path(__file__).with_name("Parse.java"))]
+    if segment:
+        command.append("segment")
+    if beam:
+        command.append("beam")
     text = "".join(f"{line}\n" for lines in samples.values() for line in lines)
-    trees = iter(subprocess.check_output(command + ["segment"] * segment, input=text, encoding="utf-8").split("\n"))
+    trees = iter(subprocess.check_output(command, input=text, encoding="utf-8").split("\n"))
     for path, lines in samples.items():
         path.write_text("".join(f"{tree}\n" for tree in islice(trees, len(lines))), encoding="utf-8")
 
 
-def parse_treebank(names: list[str], jars: Path) -> None:
-    """Parse the gold words of each file, into a file beside it."""
+def parse_treebank(names: list[str], jars: Path, beam: bool) -> None:
+    """Parse the gold words of each file, into a .parsed or .beam file beside it."""
+    suffix = BEAM_SUFFIX if beam else PARSED_SUFFIX
     samples = {
-        file.path.with_suffix(PARSED_SUFFIX): [
+        file.path.with_suffix(suffix): [
             " ".join(overt_words(record.tree)) for record in file.records() if record.tree is not None
         ]
         for file in find_files(names)
         if file.path
     }
-    parse_into(samples, jars, segment=False)
+    parse_into(samples, jars, segment=False, beam=beam)
 
 
-def parse_text(folder: Path, output: Path, jars: Path) -> None:
+def parse_text(folder: Path, output: Path, jars: Path, beam: bool) -> None:
     """Segment and parse the first sentences of each source, into a file of its name in the output folder."""
     samples = {}
     for source in source_names(folder):
@@ -58,7 +64,7 @@ def parse_text(folder: Path, output: Path, jars: Path) -> None:
         sentences = (sentence.strip() for turn in turns for sentence in _SENTENCE.findall(turn.text))
         samples[output / f"{source}.mrg"] = list(islice(filter(_PROSE.fullmatch, sentences), SENTENCES_PER_SOURCE))
     output.mkdir(parents=True, exist_ok=True)
-    parse_into(samples, jars, segment=True)
+    parse_into(samples, jars, segment=True, beam=beam)
 
 
 def add_jars(parser: argparse.ArgumentParser) -> None:
@@ -70,6 +76,7 @@ def add_jars(parser: argparse.ArgumentParser) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_jars(parser)
+    parser.add_argument("--beam", action="store_true", help="use the beam parser, which is slower and better")
     jobs = parser.add_subparsers(dest="job", required=True)
     jobs.add_parser("treebank", help=parse_treebank.__doc__).add_argument("trees", nargs="+")
     text = jobs.add_parser("text", help=parse_text.__doc__)
@@ -78,9 +85,9 @@ def main() -> None:
     options = parser.parse_args()
     fetch(options.jars)
     if options.job == "treebank":
-        parse_treebank(options.trees, options.jars)
+        parse_treebank(options.trees, options.jars, options.beam)
     else:
-        parse_text(options.folder, options.output, options.jars)
+        parse_text(options.folder, options.output, options.jars, options.beam)
 
 
 if __name__ == "__main__":
