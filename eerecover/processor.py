@@ -20,7 +20,7 @@ except ModuleNotFoundError as error:
 from eerecover.analysis import Antecedent, Empty, Speaker
 from eerecover.conllu import EMPTIES
 from eerecover.recoverer import Keywords, load
-from eerecover.trees.containers import RECOVERED
+from eerecover.trees.containers import CONSTITUENCY, RECOVERED, comment_parts
 from eerecover.trees.convert import like, to_node
 from eerecover.trees.node import Node, map_nodes
 from eerecover.trees.reader import read_tree
@@ -57,7 +57,7 @@ class _Recovery(Processor):  # type: ignore[misc]
             raise TypeError(f"{_NAME} reads parses; pass a parsed Document, or put tokenize,pos,constituency before it")
         sentences = document.sentences
         # A sentence with no parse keeps its place, so that an antecedent's number is that of its sentence.
-        trees = ["(())" if sentence.constituency is None else sentence.constituency for sentence in sentences]
+        trees = [_parse_of(sentence) for sentence in sentences]
         speakers = [sentence.speaker or None for sentence in sentences]
         analyses = self._recoverer.analyze_document(trees, speakers=speakers, **self._options)
         for sentence, analysis in zip(sentences, analyses, strict=True):
@@ -67,6 +67,16 @@ class _Recovery(Processor):  # type: ignore[misc]
             else:
                 sentence.recovered_constituency, sentence.empty_elements = analysis.tree, analysis.empties
         return document
+
+
+def _parse_of(sentence: Sentence) -> Any:
+    """Return the parse. stanza loses a word of white space when it reads its own comment back, so we read that."""
+    if sentence.constituency is None:
+        return "(())"
+    comment = dict(map(comment_parts, sentence.comments)).get(CONSTITUENCY)
+    if comment and any(word.text.isspace() for word in sentence.words):
+        return like(sentence.constituency, read_tree(comment))
+    return sentence.constituency
 
 
 def _get_tree(sentence: Sentence) -> Any:
