@@ -1,10 +1,10 @@
 """Recover empty elements and dropped pronouns in Chinese parse trees. The names in ``__all__`` are the public API."""
 
 from eerecover._version import __version__
-from eerecover.analysis import Analysis, Antecedent, Clause, Comma, Empty, Predicate, Span, Speaker
 from eerecover.errors import EERecoverError, EERecoverWarning, InputError, ModelError
+from eerecover.records import Antecedent, Clause, Comma, Empty, Predicate, Pronoun, Restored, Span, Speaker
 from eerecover.recoverer import Recoverer, analyze, load, recover, recover_document
-from eerecover.restoration import Pronoun, Restored
+from eerecover.writers.analysis import Analysis
 
 __all__ = [
     "Analysis",

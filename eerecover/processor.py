@@ -6,7 +6,9 @@ stanza's serialisation and CoNLL-U keep.
 
 import json
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
+
+from eerecover.options import Options
 
 try:
     from stanza.models.common.doc import Document, Sentence
@@ -17,14 +19,15 @@ except ModuleNotFoundError as error:
     error.add_note("Install eerecover with its stanza extra: in its folder, pip install '.[stanza]'")
     raise
 
-from eerecover.analysis import Antecedent, Empty, Speaker
-from eerecover.conllu import EMPTIES
-from eerecover.recoverer import Keywords, load
-from eerecover.trees.containers import CONSTITUENCY, RECOVERED, comment_parts
-from eerecover.trees.convert import like, to_node
+from eerecover.io.containers import CONSTITUENCY, RECOVERED, comment_parts
+from eerecover.io.convert import like, to_node
+from eerecover.io.reader import read_tree
+from eerecover.io.writer import escape, write_tree
+from eerecover.options import OPTIONS
+from eerecover.records import Antecedent, Empty, Speaker
+from eerecover.recoverer import load
 from eerecover.trees.node import Node, map_nodes
-from eerecover.trees.reader import read_tree
-from eerecover.trees.writer import escape, write_tree
+from eerecover.writers.conllu import EMPTIES
 
 __all__: list[str] = []
 
@@ -40,14 +43,14 @@ class _Recovery(Processor):  # type: ignore[misc]
 
     def __init__(self, config: dict[str, Any], pipeline: Any, device: Any) -> None:
         super().__init__(config, pipeline, device)
-        known = ["model", "encoder", *Keywords.__annotations__]
+        known = ["model", "encoder", *OPTIONS]
         if unknown := set(config) - _STANZAS_OWN - set(known):
             raise ValueError(
                 f"{_NAME}_{min(unknown)} is no option; choose from {', '.join(f'{_NAME}_{k}' for k in known)}"
             )
-        self._options: Any = {name: config[name] for name in Keywords.__annotations__ if name in config}
+        self._options = cast(Options, {name: config[name] for name in OPTIONS if name in config})
         self._recoverer = load(config.get("model", "default"), encoder=config.get("encoder"))
-        self._recoverer.analyze_document([], **self._options)  # so that a bad value is refused now
+        self._recoverer.complete_options(self._options)  # so that a bad value is refused now
 
     def mark_inactive(self) -> None:
         """stanza calls this when a requirement is missing."""

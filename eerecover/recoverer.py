@@ -1,71 +1,62 @@
-"""The Python interface."""
+"""The way into the pipeline, for Python programs, the command, the stanza processor, workers and experiments."""
 
 import io
 import os
 import warnings
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import starmap
 from pathlib import Path
-from typing import TypedDict, TypeVar, Unpack, cast
+from typing import TypeVar, Unpack, cast
 
-from eerecover.analysis import Analysis, TreeT, analysis_of, words_of
-from eerecover.batching import bounded_batches
+from eerecover.doc import Context, Doc
 from eerecover.errors import EERecoverWarning
-from eerecover.language import FOREIGN_ADVICE, is_foreign
-from eerecover.model import Model, load_model
-from eerecover.options import Options, parse_types
-from eerecover.pipeline import Pipeline, Result
-from eerecover.pronouns.reader import BATCH_SIZE
-from eerecover.pronouns.styles import restyle
-from eerecover.restoration import LEAST_SCORE, Request, Restored, marked_request, restore
-from eerecover.trees.convert import like, to_node
+from eerecover.io.batching import bounded_batches
+from eerecover.io.convert import like, to_node
+from eerecover.model.load import load_model
+from eerecover.model.model import Model
+from eerecover.options import Options, check_min_score, complete_options
+from eerecover.pipeline import run_pipeline
+from eerecover.pronouns.nrm.reader import BATCH_SIZE
+from eerecover.pronouns.restoration import LEAST_SCORE, Request, TextModel, marked_request, restore
+from eerecover.records import Restored
+from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
 from eerecover.trees.node import walk
+from eerecover.writers.analysis import Analysis, TreeT, analysis_of
+from eerecover.writers.pronoun_styles import restyle
 
 Speakers = Iterable[str | None] | None  # a name for each tree or line
 Item = TypeVar("Item")
 
 
-class Keywords(TypedDict, total=False):
-    """The command's options, as keyword arguments."""
-
-    pronoun_style: str
-    types: str | Iterable[str] | None
-    min_score: float
-    redo: bool
-    resolve: bool
-
-
 class Recoverer:
-    """A loaded model; get one from ``load``. It keeps no state between calls and never changes a tree it is given."""
+    """A loaded model; get one from ``load``. It keeps no state between calls and never changes a tree it is given.
+
+    The methods that docs/api.md lists are public. The others take and return the package's own types, and may change.
+    """
 
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self.model = model
 
-    def recover(self, tree: TreeT, **options: Unpack[Keywords]) -> TreeT:
-        """A new tree of the same class, with its empty elements."""
+    def recover(self, tree: TreeT, **options: Unpack[Options]) -> TreeT:
+        """Return a new tree of the same class, with its empty elements."""
         return self.recover_document([tree], **options)[0]
 
     def recover_document(
-        self, trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Keywords]
+        self, trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Options]
     ) -> list[TreeT]:
-        """Recover the trees of one document in order, each in the context of those before it."""
-        chosen = _options(self._model, **options)
-        return [self._output(tree, result, chosen) for tree, result in self._run(trees, speakers, chosen)]
+        """Return the trees of one document, each recovered in the context of those before it."""
+        return [tree for tree, _ in self._recover_in_own_class(trees, speakers, options)]
 
-    def analyze(self, tree: TreeT, **options: Unpack[Keywords]) -> Analysis[TreeT]:
-        """The recovered tree with its comma decisions, clauses and empty elements."""
+    def analyze(self, tree: TreeT, **options: Unpack[Options]) -> Analysis[TreeT]:
+        """Return the recovered tree with its comma decisions, clauses and empty elements."""
         return self.analyze_document([tree], **options)[0]
 
     def analyze_document(
-        self, trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Keywords]
+        self, trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Options]
     ) -> list[Analysis[TreeT]]:
-        """``analyze`` for the trees of one document. With ``resolve=True``, an antecedent may be in an earlier one."""
-        chosen = _options(self._model, **options)
-        return [
-            analysis_of(self._output(tree, result, chosen), result)
-            for tree, result in self._run(trees, speakers, chosen)
-        ]
+        """Return an analysis of each tree of one document. With ``resolve``, an antecedent may be in an earlier one."""
+        return [analysis_of(tree, doc) for tree, doc in self._recover_in_own_class(trees, speakers, options)]
 
     def restore_pronouns(
         self,
@@ -75,7 +66,7 @@ class Recoverer:
         given: bool = False,
         min_score: float = LEAST_SCORE,
     ) -> list[Restored]:
-        """The dropped pronouns of plain text, for each line. A blank line starts a new document.
+        """Return the dropped pronouns of each line of plain text. A blank line starts a new document.
 
         With ``given``, the positions are those marked ``*pro*``.
         """
@@ -83,32 +74,59 @@ class Recoverer:
             lines = io.StringIO(lines, newline=None)
         pairs = _with_speakers([line.rstrip("\r\n") for line in lines], speakers)
         requests = starmap(marked_request if given else Request, pairs)
-        return [restored for _, restored in restore(self._model, requests, Options(min_score=min_score).min_score)]
+        return [restored for _, restored in self.restore_requests(requests, min_score)]
 
-    def _run(self, trees: Iterable[TreeT], speakers: Speakers, options: Options) -> Iterator[tuple[TreeT, Result]]:
+    def restore_requests(
+        self, requests: Iterable[Request], min_score: float = LEAST_SCORE, line_buffered: bool = False
+    ) -> Iterator[tuple[Request, Restored]]:
+        """Yield each line of a stream of plain text with its dropped pronouns."""
+        text_model = TextModel(self.model.require_pronouns(), self.model.grammar, self.model.lexicon)
+        return restore(text_model, requests, check_min_score(min_score), line_buffered)
+
+    def annotate(self, docs: Iterable[Doc], **options: Unpack[Options]) -> Iterator[Doc]:
+        """Yield each tree of a stream of documents, once it has been through the pipeline."""
+        annotate_batch = self.batch_annotator(**options)
+        for batch in bounded_batches(docs, BATCH_SIZE, _count_nodes, starts_document=lambda doc: doc.number == 0):
+            annotate_batch(batch)
+            yield from batch
+
+    def batch_annotator(self, **options: Unpack[Options]) -> Callable[[Sequence[Doc]], None]:
+        """Return a function that annotates one batch after another, for a caller that cuts its own batches."""
+        return partial(run_pipeline, self.model, context=Context(self.complete_options(options)))
+
+    def complete_options(self, options: Options) -> Options:
+        """Return the options with their defaults filled in. Raise ``ValueError`` for a bad value."""
+        return complete_options(options, self.model.empties.inventory.types)
+
+    def _recover_in_own_class(
+        self, trees: Iterable[TreeT], speakers: Speakers, options: Options
+    ) -> Iterator[tuple[TreeT, Doc]]:
+        """Yield each recovered tree in the class that it came in, with its ``Doc``."""
         if isinstance(trees, str) or hasattr(trees, "label"):
             raise TypeError("a document is a list of trees; use recover or analyze for one tree")
-        pipeline = Pipeline(self._model, options)
-        items = ((tree, to_node(tree), name) for tree, name in _with_speakers(list(trees), speakers))
-        for batch in bounded_batches(items, BATCH_SIZE, size=lambda item: sum(1 for _ in walk(item[1]))):
-            given, nodes, names = zip(*batch, strict=True)
-            yield from zip(given, pipeline.recover_batch(nodes, (), names), strict=True)
+        options, grammar = self.complete_options(options), self.model.grammar
+        given = _with_speakers(list(trees), speakers)
+        docs = (Doc(to_node(tree), number, speaker) for number, (tree, speaker) in enumerate(given))
+        for doc in self.annotate(docs, **options):
+            if is_foreign(doc.words, grammar):
+                warnings.warn(FOREIGN_ADVICE, EERecoverWarning, stacklevel=2)
+            original, _ = given[doc.number]
+            yield cast(TreeT, like(original, restyle(doc.tree, options["pronoun_style"], grammar))), doc
 
-    def _output(self, original: TreeT, result: Result, options: Options) -> TreeT:
-        if is_foreign(words_of(result), self._model.grammar):
-            warnings.warn(FOREIGN_ADVICE, EERecoverWarning, stacklevel=2)
-        return cast(TreeT, like(original, restyle(result.tree, options.pronoun_style, self._model.grammar)))
+
+def _count_nodes(doc: Doc) -> int:
+    return sum(1 for _ in walk(doc.tree))
 
 
 def load(model: str | os.PathLike[str] = "default", *, encoder: str | os.PathLike[str] | None = None) -> Recoverer:
-    """``default``, ``bert``, or a file that ``eerecover train`` wrote. ``encoder`` is a folder with a copy of BERT."""
+    """Load ``default``, ``bert``, or a file from ``eerecover train``. ``encoder`` is a folder with a copy of BERT."""
     if model == "default" and encoder is None:
         return _default()
     return Recoverer(load_model(model if isinstance(model, str) else Path(model), os.fspath(encoder or "")))
 
 
-def recover(tree: TreeT, **options: Unpack[Keywords]) -> TreeT:
-    """``Recoverer.recover`` with the default model.
+def recover(tree: TreeT, **options: Unpack[Options]) -> TreeT:
+    """Call ``Recoverer.recover`` with the default model.
 
     >>> recover("(IP (VP (VV 睡) (AS 了)))", pronoun_style="none")
     '(IP (NP-SBJ (-NONE- *pro*)) (VP (VV 睡) (AS 了)))'
@@ -116,13 +134,13 @@ def recover(tree: TreeT, **options: Unpack[Keywords]) -> TreeT:
     return _default().recover(tree, **options)
 
 
-def recover_document(trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Keywords]) -> list[TreeT]:
-    """``Recoverer.recover_document`` with the default model."""
+def recover_document(trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Options]) -> list[TreeT]:
+    """Call ``Recoverer.recover_document`` with the default model."""
     return _default().recover_document(trees, speakers=speakers, **options)
 
 
-def analyze(tree: TreeT, **options: Unpack[Keywords]) -> Analysis[TreeT]:
-    """``Recoverer.analyze`` with the default model."""
+def analyze(tree: TreeT, **options: Unpack[Options]) -> Analysis[TreeT]:
+    """Call ``Recoverer.analyze`` with the default model."""
     return _default().analyze(tree, **options)
 
 
@@ -136,15 +154,3 @@ def _with_speakers(items: list[Item], speakers: Speakers) -> list[tuple[Item, st
 @cache
 def _default() -> Recoverer:
     return Recoverer(load_model())
-
-
-def _options(
-    model: Model,
-    /,
-    pronoun_style: str = "tag",
-    types: str | Iterable[str] | None = None,
-    min_score: float = 0.0,
-    redo: bool = False,
-    resolve: bool = False,
-) -> Options:
-    return Options(pronoun_style, None if types is None else parse_types(types, model.types), min_score, redo, resolve)

@@ -1,19 +1,16 @@
 """Fixtures that the whole suite shares."""
 
-import os
-
 import pytest
 
-# The test data is small, so more threads only cost time. This must come before numpy loads.
-os.environ.setdefault("OMP_NUM_THREADS", "1")
-
-from eerecover.model import load_model
+from eerecover.doc import Doc
+from eerecover.io.corpus import read_corpus
+from eerecover.io.reader import read_tree
+from eerecover.model.load import load_model
 from eerecover.pronouns.vectors import WordVectors
+from eerecover.recoverer import Recoverer
 from eerecover.resources import data_dir
 from eerecover.syntax.grammar import load_grammar
 from eerecover.syntax.sentence import Sentence
-from eerecover.trees.corpus import read_corpus
-from eerecover.trees.reader import read_tree
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +36,13 @@ def lay_out(grammar, model):
 
 
 @pytest.fixture(scope="session")
+def annotate(model):
+    """A function from a bracketed tree to its ``Doc`` after the whole pipeline."""
+    return lambda text, model=model: next(Recoverer(model).annotate([Doc(read_tree(text))]))
+
+
+@pytest.fixture(scope="session")
 def few_vectors(model):
     """Of the commonest words, for networks that train and save quickly."""
-    vectors = model.pronouns.vocabulary.vectors
+    vectors = model.pronouns.network.vocabulary.vectors
     return WordVectors(vectors.words[:500], vectors.matrix[:501])

@@ -9,6 +9,8 @@ import re
 from dataclasses import astuple
 from pathlib import Path
 
+import numpy as np
+
 import eerecover
 
 FOLDER = Path(__file__).parent / "data" / "models"
@@ -20,9 +22,23 @@ MODELS = {
     "format-2-structured": "chinese",
     "format-2-english": "english",
     "format-2-masc": "english",
+    "format-3": "chinese",
+    "format-3-english": "english",
 }
 # In a tree, only the drawing shows how sure the model is of a pronoun.
 PRONOUN_SCORE = re.compile(r">[^<>\s]+ ([01]\.\d\d)<")
+
+
+def read_file(name):
+    """Return a stored model's header and arrays, as plain data."""
+    with np.load(FOLDER / f"{name}.npz") as members:
+        arrays = dict(members)
+    return json.loads(arrays.pop("header").tobytes()), arrays
+
+
+def write_file(path, header, arrays):
+    np.savez(path, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+    return path
 
 
 def read_rows(path):

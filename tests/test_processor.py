@@ -20,9 +20,9 @@ import eerecover
 import eerecover.processor
 from eerecover.experiments.parsing.stanza_parser import Parser, write_vectors
 from eerecover.experiments.parsing.tokens import with_tokens
+from eerecover.io.reader import read_tree
 from eerecover.syntax.imitation import imitate
 from eerecover.trees.node import tokens_of
-from eerecover.trees.reader import read_tree
 
 SENTENCES = [
     "(ROOT (IP (NP (PN 她)) (VP (VV 回来) (AS 了)) (PU 。)))",

@@ -5,14 +5,13 @@ from pathlib import Path
 import pytest
 
 import eerecover
+from eerecover.doc import docs_of
 from eerecover.evaluation.scores import Scores
-from eerecover.options import Options
-from eerecover.pipeline import Pipeline
+from eerecover.io.corpus import read_corpus
+from eerecover.io.reader import read_tree
+from eerecover.io.writer import write_tree
 from eerecover.resources import data_dir
-from eerecover.trees.corpus import read_corpus
 from eerecover.trees.empties import strip
-from eerecover.trees.reader import read_tree
-from eerecover.trees.writer import write_tree
 
 GUIDELINES = Path(__file__).resolve().parents[2] / "shared" / "data" / "guidelines" / "dev.mrg"
 
@@ -21,9 +20,9 @@ GUIDELINES = Path(__file__).resolve().parents[2] / "shared" / "data" / "guidelin
 def test_typed_f_on_the_guidelines(model):
     scores = Scores()
     for document in read_corpus([GUIDELINES]):
-        pipeline = Pipeline(model, Options())
-        for gold in document.gold:
-            scores.add(gold, pipeline.recover(strip(gold)).tree)
+        docs = eerecover.Recoverer(model).annotate(docs_of(map(strip, document.gold)))
+        for gold, doc in zip(document.gold, docs, strict=True):
+            scores.add(gold, doc.tree)
     assert scores.metrics["typed"].f >= 82
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from eerecover.experiments.statistics import treebank_statistics
+from eerecover.io.corpus import read_corpus
+from eerecover.io.lines import TextFile
 from eerecover.resources import data_dir
 from eerecover.text.standoff import read_standoff
-from eerecover.trees.corpus import read_corpus
-from eerecover.trees.lines import TextFile
 
 TREEBANK = data_dir("treebank")
 STANDOFF = sorted((TREEBANK / "pronouns").glob("*.jsonl"))

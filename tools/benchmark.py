@@ -16,13 +16,13 @@ from typing import NamedTuple
 
 import eerecover
 from eerecover.cli.tables import table
-from eerecover.model import load_model
+from eerecover.io.corpus import read_corpus
+from eerecover.io.writer import write_tree
+from eerecover.model.load import load_model
 from eerecover.resources import data_dir
 from eerecover.training.corpora import read_labelled
-from eerecover.trees.corpus import read_corpus
 from eerecover.trees.empties import strip
 from eerecover.trees.node import Node, is_empty, map_nodes, overt_words
-from eerecover.trees.writer import write_tree
 
 NLTK = """
 import sys

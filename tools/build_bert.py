@@ -3,18 +3,17 @@
 import argparse
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from eerecover._version import __version__
 from eerecover.cli.console import Console
-from eerecover.learn.archive import write_archive
-from eerecover.model import load_model
-from eerecover.pronouns.bert import Encoder
+from eerecover.model.archive import write_archive
+from eerecover.model.load import load_model
+from eerecover.pronouns.bert import ENCODER, Encoder
 from eerecover.resources import BERT_MODEL
 from eerecover.training.corpora import project_lessons
 from eerecover.training.fit_bert import fit_positions, fit_pronouns, read_gaps
-
-ENCODER = "google-bert/bert-base-chinese"
 
 
 def main() -> None:
@@ -27,10 +26,12 @@ def main() -> None:
     lessons = project_lessons(options.text, model.grammar, model.lexicon, parses=False)
     weights = fit_positions(encoder, lessons, options.seed, progress)
     weights |= fit_pronouns(
-        encoder, read_gaps(encoder, lessons, progress), model.network.classes, options.seed, progress
+        encoder, read_gaps(encoder, lessons, progress), model.require_pronouns().network.classes, options.seed, progress
     )
     header = {"release": __version__, "encoder": ENCODER, "seed": options.seed}
-    write_archive(options.output, header, {name: array.astype(np.float16) for name, array in weights.items()})
+    write_archive(
+        options.output, msgspec.json.encode(header), {name: array.astype(np.float16) for name, array in weights.items()}
+    )
 
 
 if __name__ == "__main__":

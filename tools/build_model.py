@@ -4,9 +4,14 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from eerecover.cli.console import Console
-from eerecover.model import load_model, save_model
-from eerecover.pronouns.network import PronounNetwork
+from eerecover.io.corpus import read_corpus
+from eerecover.model.load import load_model
+from eerecover.model.save import save_model
+from eerecover.pronouns.nrm.network import PronounNetwork
+from eerecover.pronouns.stages import PronounStage, ResolverStage
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.resources import DEFAULT_MODEL, data_dir
 from eerecover.syntax.grammar import Grammar, load_grammar
@@ -18,7 +23,6 @@ from eerecover.training.lexicon import extend_lexicon, learn_words, read_counts
 from eerecover.training.pretraining import pretrain, read_sources, tune_with_rehearsal
 from eerecover.training.train import Progress, Settings, train
 from eerecover.training.vectors import cluster_words, train_vectors
-from eerecover.trees.corpus import read_corpus
 
 ABOUT = {
     "data": "the eerecover treebank's train part and pronoun labels (model-labelled), and open text",
@@ -36,7 +40,7 @@ def train_network(text: Path, grammar: Grammar, lexicon: Lexicon, seed: int, pro
 
 
 def full_lexicon(spelling: Lexicon, vectors: WordVectors, grammar: Grammar, seed: int) -> Lexicon:
-    treebank, lexicon = data_dir("treebank"), replace(spelling, cluster=cluster_words(vectors, seed))
+    treebank, lexicon = data_dir("treebank"), msgspec.structs.replace(spelling, cluster=cluster_words(vectors, seed))
     lexicon = extend_lexicon(lexicon, read_counts(treebank / "word-counts.tsv"), grammar)
     return learn_words(lexicon, read_corpus([treebank / "train"]), grammar)
 
@@ -54,11 +58,14 @@ def main() -> None:
     if options.text:
         network = train_network(options.text, grammar, spelling, seed, console.progress)
     else:
-        network = load_model().network
+        network = load_model().require_pronouns().network
     corpus, vectors = read_corpus([data_dir("treebank") / "train"]), network.vocabulary.vectors
     lexicon = full_lexicon(spelling, vectors, grammar, seed)
     resolver = fit_resolver(corpus, grammar, lexicon, vectors, seed, progress=console.progress)
-    model = train(corpus, grammar, lexicon, network, resolver, Settings(seed=seed), console.progress)
+    base = replace(
+        load_model(), grammar=grammar, lexicon=lexicon, pronouns=PronounStage(network), resolver=ResolverStage(resolver)
+    )
+    model = train(corpus, base, Settings(seed=seed), console.progress)
     save_model(replace(model, about=model.about | ABOUT), options.output)
     console.say(f"wrote {options.output} ({options.output.stat().st_size / 1e6:.1f} MB)")
 

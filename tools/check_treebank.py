@@ -7,9 +7,9 @@ from pathlib import Path
 from eerecover.cli.tables import table
 from eerecover.evaluation.agreement import measure_agreement
 from eerecover.experiments.statistics import profile
-from eerecover.model import load_model
+from eerecover.io.corpus import read_corpus
+from eerecover.model.load import load_model
 from eerecover.resources import data_dir
-from eerecover.trees.corpus import read_corpus
 from eerecover.trees.empties import strip
 
 # The sources of ``corenlp.py text`` that are nearest to each genre.

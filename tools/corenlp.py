@@ -9,9 +9,9 @@ import subprocess
 from itertools import islice
 from pathlib import Path
 
+from eerecover.io.corpus import PARSED_SUFFIX
+from eerecover.io.files import find_files
 from eerecover.text.standoff import read_source, source_names
-from eerecover.trees.corpus import PARSED_SUFFIX
-from eerecover.trees.files import find_files
 from eerecover.trees.node import overt_words
 
 VERSION = "4.5.10"

@@ -4,6 +4,7 @@ import argparse
 
 from tqdm import tqdm
 
+from eerecover.io.files import find_files
 from eerecover.resources import data_dir
 from eerecover.syntax.grammar import load_grammar
 from eerecover.syntax.lexicon import Lexicon
@@ -11,7 +12,6 @@ from eerecover.syntax.sentence import Sentence
 from eerecover.training.characters import simplified_characters
 from eerecover.training.lexicon import count_words, write_counts
 from eerecover.trees.empties import separate
-from eerecover.trees.files import find_files
 
 
 def main() -> None:

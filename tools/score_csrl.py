@@ -12,13 +12,14 @@ from corenlp import add_jars, fetch, parse_into
 
 from eerecover.cli.arguments import add_model
 from eerecover.cli.tables import table
+from eerecover.doc import Candidate
 from eerecover.experiments.resolution import Gapped, resolve_document
-from eerecover.model import Model, load_model
-from eerecover.pronouns.mentions import HEARER, SPEAKER, Phrase
+from eerecover.io.corpus import read_corpus
+from eerecover.model.load import load_model
+from eerecover.model.model import Model
+from eerecover.pronouns.resolver.mentions import HEARER, SPEAKER, Phrase
 from eerecover.syntax.constructions import find_frame, overt_subject
 from eerecover.syntax.sentence import Sentence
-from eerecover.tagging.candidates import Candidate
-from eerecover.trees.corpus import read_corpus
 
 PARTIES = ("agent", "human")
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from eerecover.errors import EERecoverError
 from eerecover.evaluation.validation import link_faults, tree_faults
+from eerecover.io.corpus import read_corpus
 from eerecover.resources import data_dir
 from eerecover.syntax.grammar import load_grammar
-from eerecover.trees.corpus import read_corpus
 from eerecover.trees.node import overt_words
 
 _STOCK_PHRASE = 6  # sentences of up to this many words, such as 谢谢您。, recur by nature

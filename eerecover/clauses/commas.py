@@ -3,13 +3,7 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
-from eerecover.learn.linear import BinaryModel
 from eerecover.syntax.sentence import Sentence
-
-
-def classify_commas(sentence: Sentence, model: BinaryModel) -> dict[int, float]:
-    """For each comma, by its position among the words, the probability that it ends a sentence."""
-    return {comma: model.probability(features) for comma, features in comma_features(sentence)}
 
 
 def ends_sentence(sentence: Sentence, comma: int) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from eerecover.learn.linear import BinaryModel
 from eerecover.syntax.sentence import Sentence
 
 
@@ -55,11 +54,6 @@ def argument_candidates(sentence: Sentence, predicate: int) -> Iterator[tuple[in
         if label[parent] in groups.clause:
             return
         node = parent
-
-
-def identify_arguments(sentence: Sentence, predicate: int, model: BinaryModel) -> list[int]:
-    """The candidates that the model accepts."""
-    return [node for node, features in argument_candidates(sentence, predicate) if model.probability(features) > 0.5]
 
 
 def is_argument(sentence: Sentence, node: int) -> bool:

@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 
 from eerecover.evaluation.parseval import PUNCTUATION
-from eerecover.options import Options
+from eerecover.options import OPTIONS, check_min_score
 
 
 def _encoding(name: str) -> str:
@@ -24,7 +24,7 @@ def file_name(name: str) -> str:
 
 def probability(text: str) -> float:
     try:
-        return Options(min_score=float(text)).min_score
+        return check_min_score(float(text))
     except ValueError as error:
         raise argparse.ArgumentTypeError(
             f"{text!r} is no probability; give a number from 0 to 1, such as 0.8"
@@ -47,7 +47,9 @@ def add_punctuation(parser: argparse.ArgumentParser) -> None:
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--encoding", type=_encoding, help="of the input (default: UTF-8, UTF-16 or GB18030, as found)")
+    parser.add_argument(
+        "--encoding", type=_encoding, help="of the input (default: UTF-8, UTF-16, GB18030 or Big5, as found)"
+    )
     parser.add_argument("-q", "--quiet", action="store_true", help="no progress bar, warnings or summary")
 
 
@@ -78,6 +80,18 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoder", metavar="FOLDER", help="for --model bert: a copy of BERT (default: the model hub's)"
     )
+
+
+def add_recovery_options(parser: argparse.ArgumentParser) -> None:
+    """Add a flag for each of ``Options``."""
+    for name, option in OPTIONS.items():
+        flag = "--" + name.replace("_", "-")
+        if isinstance(option.default, bool):
+            parser.add_argument(flag, action="store_true", help=option.help)
+        elif isinstance(option.default, float):
+            parser.add_argument(flag, type=probability, default=option.default, metavar="P", help=option.help)
+        else:
+            parser.add_argument(flag, choices=option.choices, default=option.default, help=option.help)
 
 
 def add_labelled_text(parser: argparse.ArgumentParser) -> None:

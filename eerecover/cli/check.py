@@ -5,9 +5,9 @@ import argparse
 from eerecover.cli.arguments import add_reading
 from eerecover.cli.console import Console, counted
 from eerecover.errors import InputError
+from eerecover.io.files import find_files
 from eerecover.syntax.grammar import grammar_names, load_grammar
 from eerecover.syntax.legality import grammar_of, legality_faults
-from eerecover.trees.files import find_files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

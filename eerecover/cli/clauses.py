@@ -5,16 +5,16 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from eerecover.analysis import Clause, clauses_of, commas_of, words_of
 from eerecover.cli.arguments import add_json, add_model, add_trees_in_and_out
 from eerecover.cli.console import Console
 from eerecover.cli.rewriting import Rewriting, rewrite
+from eerecover.doc import Doc
+from eerecover.io.files import TreeFile
 from eerecover.jobs.recipes import model_files
-from eerecover.jobs.stream import Output, make_output, read_batches
-from eerecover.model import load_model
-from eerecover.options import Options
-from eerecover.pipeline import Pipeline, Result
-from eerecover.trees.files import TreeFile
+from eerecover.jobs.stream import Output, docs_of_batches, make_output, read_batches
+from eerecover.records import Clause
+from eerecover.recoverer import load
+from eerecover.writers.analysis import clauses_of, commas_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,14 +24,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    pipeline = Pipeline(load_model(options.model, options.encoder), Options())
+    annotate = load(options.model, encoder=options.encoder).batch_annotator()
 
     def process(files: list[TreeFile]) -> Iterator[Output]:
-        for batch in read_batches(files):
-            records, trees = batch.with_trees()
+        for batch, docs in docs_of_batches(read_batches(files)):
+            annotate(docs)
             texts = [
-                _as_json(result) if options.json else _as_text(result, f"{batch.name}:{record.line}")
-                for record, result in zip(records, pipeline.recover_batch(trees), strict=True)
+                _as_json(doc) if options.json else _as_text(doc, f"{batch.name}:{record.line}")
+                for record, doc in zip(batch.records, docs, strict=False)
             ]
             yield make_output(batch, texts, keep_markup=False)
 
@@ -40,15 +40,15 @@ def run(options: argparse.Namespace) -> None:
     console.say(str(rewrite(options, console, job)))
 
 
-def _as_json(result: Result) -> str:
-    commas, clauses = list(map(asdict, commas_of(result))), list(map(asdict, clauses_of(result)))
-    return json.dumps({"words": words_of(result), "commas": commas, "clauses": clauses}, ensure_ascii=False) + "\n"
+def _as_json(doc: Doc) -> str:
+    commas, clauses = list(map(asdict, commas_of(doc))), list(map(asdict, clauses_of(doc)))
+    return json.dumps({"words": doc.words, "commas": commas, "clauses": clauses}, ensure_ascii=False) + "\n"
 
 
-def _as_text(result: Result, place: str) -> str:
-    words, clauses = words_of(result), clauses_of(result)
+def _as_text(doc: Doc, place: str) -> str:
+    words, clauses = doc.words, clauses_of(doc)
     lines = [f"{place}: {' '.join(words)}"]
-    for comma in commas_of(result):
+    for comma in commas_of(doc):
         before = "".join(words[max(comma.position - 2, 0) : comma.position])
         decision = "end of sentence" if comma.ends_sentence else "not an end of sentence"
         lines.append(f"  comma after {before}: {decision} ({comma.score:.2f})")

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import islice
 
 from eerecover.errors import InputError
+from eerecover.io.files import TreeFile
+from eerecover.io.ldc import split_names
 from eerecover.syntax.grammar import Grammar, grammar_names, load_grammar
-from eerecover.trees.files import TreeFile
 from eerecover.trees.labels import parse_label
-from eerecover.trees.ldc import split_names
 from eerecover.trees.node import walk
 
 DEFAULT_GRAMMAR = "chinese"

@@ -33,7 +33,7 @@ class ParserRun(Run):
             return as_tables(self._score(folders))
 
     def reproduce(self) -> Tables:
-        if self._base.grammar.learns_inventory:
+        if self._base.grammar.tables.inventory:
             raise InputError(
                 "the paper's tables are of Chinese; for these trees, run the experiments parsing and taggers"
             )
@@ -78,7 +78,10 @@ class ParserRun(Run):
             from eerecover.experiments.parsing.seeds import run_seeds
         options, network = self._options, self._base.pronouns
         seeds = range(options.seed, options.seed + (options.seeds or _SEEDS[options.quick]))
-        epochs, vectors = options.epochs or _EPOCHS[options.quick], network.vocabulary.vectors if network else None
+        epochs, vectors = (
+            options.epochs or _EPOCHS[options.quick],
+            network.network.vocabulary.vectors if network else None,
+        )
         self.figures |= {"seeds": list(seeds), "epochs": epochs}
         with tempfile.TemporaryDirectory() as scratch:
             work = options.work or (Path(scratch) if options.quick else WORK)

@@ -10,16 +10,17 @@ from eerecover.cli.arguments import add_line_buffered, add_model, add_reading, f
 from eerecover.cli.console import Console, counted
 from eerecover.cli.rewriting import open_output
 from eerecover.errors import InputError
-from eerecover.formats import format_of
+from eerecover.io.lines import MAX_LINE, TextFile
 from eerecover.jobs.guard import Guard
 from eerecover.jobs.recipes import model_files
 from eerecover.jobs.targets import output_path
-from eerecover.language import FOREIGN_ADVICE, is_foreign
-from eerecover.model import load_model
-from eerecover.restoration import LEAST_SCORE, Request, Restored, marked_request, restore, with_pronouns
+from eerecover.pronouns.restoration import LEAST_SCORE, Request, marked_request, with_pronouns
+from eerecover.records import Restored
+from eerecover.recoverer import load
 from eerecover.syntax.grammar import Grammar
+from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
 from eerecover.trees.labels import DROPPED_PRONOUN
-from eerecover.trees.lines import MAX_LINE, TextFile
+from eerecover.writers.formats import format_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,11 +49,14 @@ def run(options: argparse.Namespace) -> None:
     as_json = options.format == "jsonl" if options.format else format_of(options.output or "") == "jsonl"
     Guard(options.inputs, target, model_files(options.model, options.encoder)).check(target)
     files = [TextFile(name, options.encoding, options.line_buffered) for name in options.inputs]
-    model, counts = load_model(options.model, options.encoder), Counter[str]()
+    recoverer, counts = load(options.model, encoder=options.encoder), Counter[str]()
+    model = recoverer.model
     with open_output(target) as stream:
         for file in files:
             foreign = 0
-            results = restore(model, _requests(file, options, console), options.min_score, options.line_buffered)
+            results = recoverer.restore_requests(
+                _requests(file, options, console), options.min_score, options.line_buffered
+            )
             for number, (request, restored) in enumerate(console.progress(results, file.name, "lines"), 1):
                 if not as_json:
                     print(_as_text(request, restored, model.grammar, f"{file.name}:{number}"), file=stream)

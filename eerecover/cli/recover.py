@@ -5,33 +5,31 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from typing import cast
 
-from eerecover.cli.arguments import add_line_buffered, add_model, add_trees_in_and_out, positive, probability
+from eerecover.cli.arguments import (
+    add_line_buffered,
+    add_model,
+    add_recovery_options,
+    add_trees_in_and_out,
+    positive,
+)
 from eerecover.cli.console import Console, counted
 from eerecover.cli.rewriting import Rewriting, rewrite
-from eerecover.formats import FORMATS, format_of
+from eerecover.io.files import SPEAKER_SIDECARS, TreeFile
 from eerecover.jobs.recipes import model_files, settings_of
-from eerecover.jobs.recovery import FOREIGN, Task, model_of, recover_batches
+from eerecover.jobs.recovery import FOREIGN, Task, recover_batches, recoverer_of
 from eerecover.jobs.stream import Output, read_batches
-from eerecover.language import FOREIGN_ADVICE
-from eerecover.options import Options, parse_types
-from eerecover.pronouns.styles import PRONOUN_STYLES
-from eerecover.trees.files import SPEAKER_SIDECARS, TreeFile
+from eerecover.options import OPTIONS, Options
+from eerecover.syntax.language import FOREIGN_ADVICE
+from eerecover.writers.formats import FORMATS, format_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_trees_in_and_out(parser)
     parser.add_argument("--format", choices=FORMATS, help="default: by OUT's extension, else mrg")
-    parser.add_argument(
-        "--pronoun-style", choices=PRONOUN_STYLES, default="tag", help="*pro*:我 (default), (PN 我) or *pro*"
-    )
     add_model(parser)
-    parser.add_argument("--types", help="insert only these, such as pro,PRO (also T, OP, RNR, star)")
-    parser.add_argument(
-        "--min-score", type=probability, default=0.0, metavar="P", help="leave out elements less probable than P"
-    )
-    parser.add_argument("--redo", action="store_true", help="remove the input's empty elements first")
-    parser.add_argument("--resolve", action="store_true", help="give each anaphoric *pro* its antecedent")
+    add_recovery_options(parser)
     parser.add_argument("-j", "--jobs", type=positive, metavar="N", help="processes to use; the output is the same")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to run on, such as tcp://host:8786")
     parser.add_argument(
@@ -81,10 +79,9 @@ def _task(options: argparse.Namespace) -> Task:
     if name not in ("default", "bert") and Path(name).is_file():
         stamp = Path(name).stat().st_mtime_ns
         name = str(Path(name).resolve()) if options.scheduler else name  # a worker has a folder of its own
-    model, types = model_of(name, encoder, stamp), None
+    recoverer = recoverer_of(name, encoder, stamp)
     try:
-        types = None if options.types is None else parse_types(options.types, model.types)
+        chosen = recoverer.complete_options(cast(Options, {name: getattr(options, name) for name in OPTIONS}))
     except ValueError as error:
         options.refuse(f"argument --types: {error}")
-    chosen = Options(options.pronoun_style, types, options.min_score, options.redo, options.resolve)
     return Task(name, encoder, chosen, options.format or format_of(options.output or ""), stamp)

@@ -12,13 +12,13 @@ from typing import IO
 
 from eerecover.cli.console import Console, counted
 from eerecover.errors import InputError
+from eerecover.io.files import TreeFile
+from eerecover.io.output import open_text
 from eerecover.jobs.guard import Guard, is_rewritten
 from eerecover.jobs.recipes import is_finished, recipe_of
 from eerecover.jobs.stream import Output
 from eerecover.jobs.targets import output_path, plan_targets
-from eerecover.output import open_text
-from eerecover.trees.files import TreeFile
-from eerecover.viewer import page
+from eerecover.writers.viewer import page
 
 # The outputs for the batches of some files, in order.
 Process = Callable[[list[TreeFile]], Iterable[Output]]

@@ -16,18 +16,20 @@ from eerecover.experiments.restoration import measure_restoration
 from eerecover.experiments.statistics import Tables, treebank_statistics
 from eerecover.experiments.taggers import compare_taggers
 from eerecover.experiments.windows import Split
+from eerecover.io.corpus import GoldDocument, read_corpus
+from eerecover.io.files import TRAINING_SIDECARS, TreeFile, find_files
+from eerecover.io.ldc import Release
 from eerecover.jobs.guard import Guard
 from eerecover.jobs.recipes import model_files
-from eerecover.model import Model, load_model
+from eerecover.model.load import load_model
+from eerecover.model.model import Model
+from eerecover.pronouns.stages import ResolverStage
 from eerecover.resources import data_dir
 from eerecover.text.turns import is_held_out
 from eerecover.training.corpora import Labelled, read_labelled
 from eerecover.training.guesses import with_guessed_pronouns
 from eerecover.training.pronoun_data import Lesson, count_labels, from_text, from_trees
 from eerecover.training.train import Settings, require_empties, starting_model
-from eerecover.trees.corpus import Document, read_corpus
-from eerecover.trees.files import TRAINING_SIDECARS, TreeFile, find_files
-from eerecover.trees.ldc import Release
 
 if TYPE_CHECKING:
     from eerecover.training.fit_nrm import Setup
@@ -104,14 +106,14 @@ class Run:
                 parts["train"],
                 model.grammar,
                 model.lexicon,
-                model.network.vocabulary.vectors,
+                model.require_pronouns().network.vocabulary.vectors,
                 self._options.seed,
                 flag,
                 self._progress,
             )
             for flag in (False, True)
         )
-        return compare_resolvers(replace(model, resolver=full), plain, parts["test"])
+        return compare_resolvers(replace(model, resolver=ResolverStage(full)), plain, parts["test"])
 
     def _progress(self, items: Sequence[Any], name: str) -> Iterable[Any]:
         return self._console.progress(items, self._options.name, name)
@@ -129,7 +131,7 @@ class Run:
         self._console.name_left_out({p: why for p, why in listing.left_out.items() if not p.is_relative_to(_OURS)})
         return listing.files
 
-    def _trees(self, part: str) -> list[Document]:
+    def _trees(self, part: str) -> list[GoldDocument]:
         options, names = self._options, getattr(self._options, part)
         if self._release and not names:
             names, files = [str(options.corpus)], self._release.part(options.split or "paper", part, self._console.warn)
@@ -161,7 +163,11 @@ class Run:
         first, second = (options.train, options.test) if options.train else (options.test or [_OURS / "pronouns"], None)
         lessons = self._lessons(self._take("train" if second else "all", self._labelled(first)))
         test = self._lessons(self._take("test", self._labelled(second))) if second else []
-        vectors = read_vectors(options.vectors) if options.vectors else self._model.network.vocabulary.vectors
+        vectors = (
+            read_vectors(options.vectors)
+            if options.vectors
+            else self._model.require_pronouns().network.vocabulary.vectors
+        )
         return Split(lessons, test, self._model.grammar, vectors, options.seed)
 
     def _setups(self) -> "dict[str, Setup]":

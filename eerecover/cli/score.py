@@ -17,11 +17,11 @@ from eerecover.evaluation.mistakes import Mistake
 from eerecover.evaluation.pictures import comparison_entry
 from eerecover.evaluation.report import Report, Scored
 from eerecover.evaluation.rivals import Rival, comparisons
-from eerecover.formats import format_of
+from eerecover.io.files import Listing
+from eerecover.io.writer import escape
 from eerecover.jobs.guard import Guard
-from eerecover.trees.files import Listing
-from eerecover.trees.inventory import Occurrence
-from eerecover.trees.writer import escape
+from eerecover.trees.inventory import EmptyLeaf
+from eerecover.writers.formats import format_of
 
 
 def _page(name: str) -> Path:
@@ -125,7 +125,7 @@ def _difference(gold: list[str], test: list[str]) -> str | None:
 
 
 def _record(mistake: Mistake) -> dict[str, Any]:
-    def item(empty: Occurrence | None) -> dict[str, Any] | None:
+    def item(empty: EmptyLeaf | None) -> dict[str, Any] | None:
         return empty and {"gap": empty.gap, "type": empty.leaf.type, "antecedent": empty.antecedent}
 
     return {"cause": mistake.cause, "missing": item(mistake.missing), "extra": item(mistake.extra)}

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from eerecover.cli.arguments import add_trees_in_and_out
 from eerecover.cli.console import Console
 from eerecover.cli.rewriting import Rewriting, rewrite
-from eerecover.formats import format_of, format_tree
+from eerecover.io.files import TreeFile
 from eerecover.jobs.stream import Output, make_output, read_batches, with_readable_layout
 from eerecover.trees.empties import strip
-from eerecover.trees.files import TreeFile
+from eerecover.writers.formats import format_of, format_tree
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

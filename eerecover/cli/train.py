@@ -9,15 +9,18 @@ from typing import TYPE_CHECKING
 from eerecover.cli.arguments import add_labelled_text, add_reading, add_seed
 from eerecover.cli.console import Console, counted
 from eerecover.cli.corpus import DEFAULT_GRAMMAR, add_grammar, add_split, choose_grammar
+from eerecover.empties.views import VIEWS
 from eerecover.errors import InputError, needs_extra
+from eerecover.io.corpus import read_corpus
+from eerecover.io.files import TRAINING_SIDECARS, Listing
+from eerecover.io.ldc import Release, is_ldc_folder
 from eerecover.jobs.guard import Guard
 from eerecover.jobs.recipes import model_files
-from eerecover.model import Model, load_model, save_model
+from eerecover.model.load import load_model
+from eerecover.model.model import Model
+from eerecover.model.save import save_model
+from eerecover.pronouns.stages import PronounStage, ResolverStage
 from eerecover.resources import data_dir
-from eerecover.tagging.views import VIEWS
-from eerecover.trees.corpus import read_corpus
-from eerecover.trees.files import TRAINING_SIDECARS, Listing
-from eerecover.trees.ldc import Release, is_ldc_folder
 
 if TYPE_CHECKING:
     from eerecover.training.corpora import Labelled
@@ -74,7 +77,7 @@ def run(options: argparse.Namespace) -> None:
         raise InputError("this grammar has no dropped pronouns to learn; leave out --vectors and labelled text")
     if corpus:
         settings = Settings(options.tagger, options.seed)
-        model = train(corpus, grammar, model.lexicon, model.pronouns, model.resolver, settings, console.progress)
+        model = train(corpus, model, settings, console.progress)
     save_model(replace(model, about=model.about | about), options.output)
     guard.record(options.output)
     texts = {passage.name for passage in passages}
@@ -120,9 +123,13 @@ def _learn_pronouns(model: Model, labelled: "Labelled", options: argparse.Namesp
     with needs_extra("training on pronoun labels", "train"):
         from eerecover.training.fit_network import new_network, tune_network
         from eerecover.training.vector_files import read_vectors
-    start = new_network(read_vectors(options.vectors), grammar, options.seed) if options.vectors else model.network
+    start = (
+        new_network(read_vectors(options.vectors), grammar, options.seed)
+        if options.vectors
+        else model.require_pronouns().network
+    )
     network = tune_network(start, [*lessons, *tree_lessons(corpus, grammar, lexicon)], options.seed, console.progress)
-    return replace(model, pronouns=network, about=model.about | {"pronouns": "trained"})
+    return replace(model, pronouns=PronounStage(network), about=model.about | {"pronouns": "trained"})
 
 
 def _learn_antecedents(model: Model, labelled: "Labelled", options: argparse.Namespace, console: Console) -> Model:
@@ -142,6 +149,6 @@ def _learn_antecedents(model: Model, labelled: "Labelled", options: argparse.Nam
         return model
     from eerecover.training.fit_resolver import fit_resolver
 
-    linked, vectors = with_guessed_pronouns(model, linked), model.network.vocabulary.vectors
+    linked, vectors = with_guessed_pronouns(model, linked), model.require_pronouns().network.vocabulary.vectors
     resolver = fit_resolver(linked, model.grammar, model.lexicon, vectors, options.seed, progress=console.progress)
-    return replace(model, resolver=resolver)
+    return replace(model, resolver=ResolverStage(resolver))

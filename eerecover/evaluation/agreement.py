@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from eerecover.evaluation.parseval import Bracket, read_parse
 from eerecover.evaluation.scores import Counts, Scores
-from eerecover.trees.inventory import Occurrence, list_empties
+from eerecover.trees.inventory import EmptyLeaf, list_empties
 from eerecover.trees.labels import parse_label
 from eerecover.trees.node import Node, overt_words
 
@@ -30,7 +30,7 @@ def _constituents(tree: Node) -> tuple[list[Bracket], list[Bracket]]:
     return leaves, [(category, offsets[start], offsets[end]) for category, start, end in brackets]
 
 
-def _by_character(tree: Node) -> list[Occurrence]:
+def _by_character(tree: Node) -> list[EmptyLeaf]:
     offsets = [0, *accumulate(map(len, overt_words(tree)))]
     return [
         empty._replace(

@@ -4,12 +4,12 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from eerecover.evaluation.parseval import Parse
-from eerecover.trees.inventory import Occurrence
+from eerecover.trees.inventory import EmptyLeaf
 from eerecover.trees.labels import LINKED_TYPES
 
 CAUSES = ("parse error", "wrong link", "wrong type", "wrong gap", "missing", "extra")
 # In this order, what a gold element and a test one share if they are one mistake. None is no mistake.
-_PAIRINGS: dict[str | None, Callable[[Occurrence], Hashable]] = {
+_PAIRINGS: dict[str | None, Callable[[EmptyLeaf], Hashable]] = {
     None: lambda empty: (empty.gap, empty.leaf.type, empty.leaf.type in LINKED_TYPES and empty.antecedent),
     "wrong link": lambda empty: (empty.gap, empty.leaf.type),
     "wrong type": lambda empty: empty.gap,
@@ -19,11 +19,11 @@ _PAIRINGS: dict[str | None, Callable[[Occurrence], Hashable]] = {
 
 class Mistake(NamedTuple):
     cause: str
-    missing: Occurrence | None
-    extra: Occurrence | None
+    missing: EmptyLeaf | None
+    extra: EmptyLeaf | None
 
     def __str__(self) -> str:
-        def item(empty: Occurrence) -> str:
+        def item(empty: EmptyLeaf) -> str:
             link = " to words {}:{}".format(*empty.antecedent) if empty.antecedent else " with no link"
             return f"{empty.leaf.type} at gap {empty.gap}{link if empty.leaf.type in LINKED_TYPES else ''}"
 
@@ -31,7 +31,7 @@ class Mistake(NamedTuple):
         return f"{self.cause}: {', '.join(f'{side} {item(empty)}' for side, empty in sides if empty)}"
 
 
-def find_mistakes(wanted: list[Occurrence], found: list[Occurrence], gold: Parse, test: Parse) -> list[Mistake]:
+def find_mistakes(wanted: list[EmptyLeaf], found: list[EmptyLeaf], gold: Parse, test: Parse) -> list[Mistake]:
     """The cause is the parse if the two trees differ on the phrase around an element, or on its gold antecedent."""
     mistakes = list(_pair(wanted, found))
     if not mistakes:
@@ -47,9 +47,9 @@ def find_mistakes(wanted: list[Occurrence], found: list[Occurrence], gold: Parse
     return sorted(map(blame, mistakes), key=lambda m: min(empty.gap for empty in (m.missing, m.extra) if empty))
 
 
-def _pair(wanted: list[Occurrence], found: list[Occurrence]) -> Iterator[Mistake]:
+def _pair(wanted: list[EmptyLeaf], found: list[EmptyLeaf]) -> Iterator[Mistake]:
     for cause, key in _PAIRINGS.items():
-        waiting: dict[Hashable, list[Occurrence]] = {}
+        waiting: dict[Hashable, list[EmptyLeaf]] = {}
         for empty in found:
             waiting.setdefault(key(empty), []).append(empty)
         unpaired = []

@@ -23,7 +23,7 @@ class Parse(NamedTuple):
 
 def read_parse(tree: Node) -> Parse:
     """
-    >>> from eerecover.trees.reader import read_tree
+    >>> from eerecover.io.reader import read_tree
     >>> read_parse(read_tree("( (IP (NP-SBJ (-NONE- *pro*)) (VP-1 (VV 睡)) (PU 。)))")).brackets
     [('VP', 0, 1), ('IP', 0, 2)]
     """

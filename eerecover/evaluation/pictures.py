@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from eerecover.evaluation.mistakes import Mistake
 from eerecover.evaluation.report import Scored
-from eerecover.trees.inventory import Occurrence
-from eerecover.viewer.drawing import Note, draw
-from eerecover.viewer.page import entry
+from eerecover.trees.inventory import EmptyLeaf
+from eerecover.writers.viewer.drawing import Note, draw
+from eerecover.writers.viewer.page import entry
 
 
 def comparison_entry(gold: Scored, test: Scored, mistakes: Sequence[Mistake]) -> str:
@@ -26,12 +26,10 @@ def _wrong_pronouns(gold: Scored, test: Scored) -> list[Mistake]:
     ]
 
 
-def _picture(side: Scored, faults: Iterable[tuple[Occurrence | None, str]]) -> str:
-    causes = {id(empty.node): cause for empty, cause in faults if empty}
-    notes = {
-        id(empty.node): Note(
-            tuple(filter(None, [empty.leaf.pronoun, causes.get(id(empty.node))])), id(empty.node) in causes
-        )
+def _picture(side: Scored, faults: Iterable[tuple[EmptyLeaf | None, str]]) -> str:
+    causes = {empty.number: cause for empty, cause in faults if empty}
+    notes = [
+        Note(tuple(filter(None, [empty.leaf.pronoun, causes.get(empty.number)])), empty.number in causes)
         for empty in side.empties
-    }
+    ]
     return draw(side.tree, notes)

@@ -7,7 +7,7 @@ from eerecover._version import __version__
 from eerecover.evaluation.mistakes import CAUSES, Mistake, find_mistakes
 from eerecover.evaluation.parseval import Parse, read_parse, scored_brackets
 from eerecover.evaluation.scores import Counts, Scores
-from eerecover.trees.inventory import Occurrence, list_empties
+from eerecover.trees.inventory import EmptyLeaf, list_empties
 from eerecover.trees.node import Node
 
 
@@ -16,7 +16,7 @@ class Scored(NamedTuple):
 
     place: str
     parse: Parse
-    empties: list[Occurrence]
+    empties: list[EmptyLeaf]
     tree: Node
 
     @classmethod

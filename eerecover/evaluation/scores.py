@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from eerecover.trees.inventory import Occurrence, list_empties
+from eerecover.trees.inventory import EmptyLeaf, list_empties
 from eerecover.trees.labels import DROPPED_PRONOUN, LINKED_TYPES
 from eerecover.trees.node import Node
 
@@ -44,7 +44,7 @@ class Counts:
         return {**rates, "gold": self.gold, "test": self.test, "right": self.right}
 
 
-def items(metric: str, empties: list[Occurrence]) -> list[Hashable]:
+def items(metric: str, empties: list[EmptyLeaf]) -> list[Hashable]:
     """What one metric counts in a tree."""
     if metric == "position":
         return list({empty.gap for empty in empties})
@@ -67,7 +67,7 @@ class Scores:
     def add(self, gold: Node, test: Node) -> None:
         self.add_empties(list_empties(gold), list_empties(test))
 
-    def add_empties(self, wanted: list[Occurrence], found: list[Occurrence]) -> None:
+    def add_empties(self, wanted: list[EmptyLeaf], found: list[EmptyLeaf]) -> None:
         self.trees += 1
         for metric, counts in self.metrics.items():
             counts.add(items(metric, wanted), items(metric, found))

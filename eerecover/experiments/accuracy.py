@@ -7,17 +7,17 @@ from eerecover.evaluation.scores import Counts
 from eerecover.experiments.restoration import accuracy, guess_lessons
 from eerecover.experiments.statistics import Row, Tables, percent
 from eerecover.experiments.trials import headline, recover_corpus, run_trial
-from eerecover.model import Model
+from eerecover.io.corpus import GoldDocument
+from eerecover.model.model import Model
 from eerecover.syntax.imitation import DIALECTS
 from eerecover.training.instances import read_answers
 from eerecover.training.pronoun_data import from_trees
 from eerecover.training.train import Progress
-from eerecover.trees.corpus import Document
 
 _LEAST_SCORES = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
 
 
-def measure_accuracy(model: Model, test: Sequence[Document], progress: Progress) -> Tables:
+def measure_accuracy(model: Model, test: Sequence[GoldDocument], progress: Progress) -> Tables:
     real = ["parsed"] if any(document.parsed for document in test) else []
     scores = {
         form: run_trial(model, test, form).scores
@@ -46,7 +46,7 @@ def measure_accuracy(model: Model, test: Sequence[Document], progress: Progress)
     }
 
 
-def _at_least(model: Model, test: Sequence[Document], forms: list[str], least: float) -> Row:
+def _at_least(model: Model, test: Sequence[GoldDocument], forms: list[str], least: float) -> Row:
     row: Row = {"min-score": str(least)}
     for form in forms:
         typed = run_trial(model, test, form, least).scores.metrics["typed"]
@@ -54,21 +54,16 @@ def _at_least(model: Model, test: Sequence[Document], forms: list[str], least: f
     return row
 
 
-def _clause_stages(model: Model, test: Sequence[Document], form: str) -> list[Row]:
+def _clause_stages(model: Model, test: Sequence[GoldDocument], form: str) -> list[Row]:
     ends, arguments, commas = Counts(), Counts(), 0
-    for gold, result in recover_corpus(model, test, form):
-        answers, sentence, hierarchy = (
-            read_answers(gold, model.grammar, model.lexicon),
-            result.sentence,
-            result.hierarchy,
-        )
-        if answers is None or sentence is None or hierarchy is None:
+    for gold, doc in recover_corpus(model, test, form):
+        answers, sentence = read_answers(gold, model.grammar, model.lexicon), doc.sentence
+        if answers is None or not doc.words:
             continue
-        commas += len(hierarchy.commas)
-        ends.add(answers.sentence_ends, hierarchy.sentence_ends)
-        pairs = [
-            (verb, node) for clause in hierarchy.clauses for verb, nodes in clause.arguments.items() for node in nodes
-        ]
+        commas += len(doc.commas)
+        ends.add(answers.sentence_ends, doc.clauses.sentence_ends)
+        clauses = doc.clauses.innermost_first
+        pairs = [(verb, node) for clause in clauses for verb, nodes in clause.arguments.items() for node in nodes]
         arguments.add(answers.arguments, [(sentence.head[verb], sentence.head[node]) for verb, node in pairs])
     accuracy = percent(commas - (ends.gold + ends.test - 2 * ends.right), commas)
     return [
@@ -77,7 +72,7 @@ def _clause_stages(model: Model, test: Sequence[Document], form: str) -> list[Ro
     ]
 
 
-def _pronouns(model: Model, test: Sequence[Document]) -> list[Row]:
+def _pronouns(model: Model, test: Sequence[GoldDocument]) -> list[Row]:
     if model.pronouns is None:
         return []
     pairs = guess_lessons(model, (from_trees(document, model.grammar, model.lexicon) for document in test))

@@ -12,11 +12,11 @@ from eerecover.experiments.parsing.study import NONE, TAGGERS, Study
 from eerecover.experiments.parsing.summary import Summary, summarise
 from eerecover.experiments.statistics import Row, Tables, percent
 from eerecover.experiments.trials import FILTERED, Trial, run_trial, without_filter
-from eerecover.trees.corpus import Document
+from eerecover.io.corpus import GoldDocument
 from eerecover.trees.inventory import list_empties
 
 
-def reproduce(study: Study, folders: Sequence[Path], parsing: Summary, corpus: Sequence[Document]) -> Tables:
+def reproduce(study: Study, folders: Sequence[Path], parsing: Summary, corpus: Sequence[GoldDocument]) -> Tables:
     """``folders`` have each seed's parses, and ``parsing`` their scores. Table 1 counts ``corpus``."""
     paper = tomllib.loads(Path(__file__).with_name("published.toml").read_text(encoding="utf-8"))
     runs = [_trials(study, folder) for folder in folders]

@@ -4,22 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from eerecover.doc import Candidate, docs_of
 from eerecover.evaluation.scores import Counts
 from eerecover.evaluation.significance import paired_p
 from eerecover.experiments.statistics import Row, Tables, percent
-from eerecover.model import Model
-from eerecover.options import Options
-from eerecover.pipeline import Pipeline
+from eerecover.io.batching import bounded_batches
+from eerecover.io.corpus import GoldDocument
+from eerecover.model.model import Model
 from eerecover.pronouns.discourse import Gap, Line
-from eerecover.pronouns.mentions import NOTHING, SPEAKER, Mentions, Phrase, Problem
-from eerecover.pronouns.reader import batches
-from eerecover.pronouns.resolver import Resolver
+from eerecover.pronouns.nrm.reader import BATCH_SIZE
+from eerecover.pronouns.resolver.mentions import NOTHING, SPEAKER, Mentions, Phrase, Problem
+from eerecover.pronouns.resolver.resolver import Resolver
 from eerecover.pronouns.tree_cues import TreeContext
+from eerecover.recoverer import Recoverer
 from eerecover.syntax.sentence import Sentence
-from eerecover.tagging.candidates import Candidate
 from eerecover.training.antecedents import Answer, answers
 from eerecover.training.pronoun_data import labelled_gaps
-from eerecover.trees.corpus import Document
 from eerecover.trees.empties import strip
 from eerecover.trees.labels import DROPPED_PRONOUN
 
@@ -54,7 +54,7 @@ def resolve_document(
     if plain:
         found[PLAIN] = plain.resolve(bare, [None] * len(bare), anaphoric)
     assert model.resolver  # a model has both networks, or neither
-    chosen = model.resolver.resolve(full, pronouns, anaphoric)
+    chosen = model.resolver.ranker.resolve(full, pronouns, anaphoric)
     overt = model.grammar.overt_pronouns
     return found | {
         FULL: [choice if pronoun in overt else NOTHING for choice, pronoun in zip(chosen, pronouns, strict=True)]
@@ -62,13 +62,20 @@ def resolve_document(
 
 
 def _pronouns(model: Model, document: Sequence[Gapped], overt: bool) -> Iterator[str]:
-    reader, context, line, classes = model.reader(), TreeContext(), None, model.network.classes
+    reader, context, line, classes = (
+        model.require_pronouns().reader(),
+        TreeContext(),
+        None,
+        model.require_pronouns().network.classes,
+    )
     allowed = [not overt or name in model.grammar.overt_pronouns for name in classes]
-    for batch in batches(document, lambda _: False):
+    for batch in bounded_batches(document, BATCH_SIZE, size=lambda _: 1):
         lines, gaps = [], []
         for number, (sentence, speaker, candidates) in enumerate(batch):
             context.add(sentence)
-            lines.append(line := Line(sentence.words, speaker, line, model.network.vocabulary.persons))
+            lines.append(
+                line := Line(sentence.words, speaker, line, model.require_pronouns().network.vocabulary.persons)
+            )
             gaps += [Gap(number, candidate.gap, context.cues(candidate)) for candidate in candidates]
         reader.read(lines)
         yield from (classes[best] for best in (reader.pronouns(gaps).classes * allowed).argmax(axis=1).tolist())
@@ -79,7 +86,7 @@ def _nearest_subject(problem: Problem) -> Phrase | str:
     return next((p for p in earlier if isinstance(p, Phrase) and p.role.startswith("subject")), NOTHING)
 
 
-def compare_resolvers(model: Model, plain: Resolver, test: Sequence[Document]) -> Tables:
+def compare_resolvers(model: Model, plain: Resolver, test: Sequence[GoldDocument]) -> Tables:
     """An answer is right if it is the gold pronoun's party, or has the same last word as the linked phrase."""
     tables = {"given anaphoric gaps in gold trees: accuracy": _table(model, plain, test, detected=False)}
     if parsed := [document for document in test if document.parsed]:
@@ -87,7 +94,7 @@ def compare_resolvers(model: Model, plain: Resolver, test: Sequence[Document]) -
     return tables
 
 
-def _table(model: Model, plain: Resolver, test: Sequence[Document], detected: bool) -> list[Row]:
+def _table(model: Model, plain: Resolver, test: Sequence[GoldDocument], detected: bool) -> list[Row]:
     totals: dict[str, dict[str, Counts]] = defaultdict(lambda: defaultdict(Counts))
     right: dict[str, list[float]] = defaultdict(list)
     for document in test:
@@ -120,7 +127,7 @@ def _table(model: Model, plain: Resolver, test: Sequence[Document], detected: bo
     return rows
 
 
-def _given(model: Model, document: Document, wanted: dict[tuple[int, int], Answer]) -> Iterator[tuple[int, Gapped]]:
+def _given(model: Model, document: GoldDocument, wanted: dict[tuple[int, int], Answer]) -> Iterator[tuple[int, Gapped]]:
     """The gold trees lend their gaps, and lose their function tags."""
     for number, gold in enumerate(document.gold):
         if found := labelled_gaps(gold, None, model.grammar, model.lexicon):
@@ -131,8 +138,8 @@ def _given(model: Model, document: Document, wanted: dict[tuple[int, int], Answe
             )
 
 
-def _detected(model: Model, document: Document) -> Iterator[tuple[int, Gapped]]:
-    for result in Pipeline(model, Options()).recover_batch(document.parsed):
-        if result.sentence:
-            gaps = sorted((e.candidate for e in result.added if e.type == DROPPED_PRONOUN), key=lambda gap: gap.gap)
-            yield result.number, Gapped(result.sentence, document.speaker(result.number), gaps)
+def _detected(model: Model, document: GoldDocument) -> Iterator[tuple[int, Gapped]]:
+    for doc in Recoverer(model).annotate(docs_of(document.parsed)):
+        if doc.words:
+            gaps = [prediction.candidate for prediction in doc.added if prediction.type == DROPPED_PRONOUN]
+            yield doc.number, Gapped(doc.sentence, document.speaker(doc.number), gaps)

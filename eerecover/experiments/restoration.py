@@ -6,10 +6,12 @@ from statistics import mean
 
 from eerecover.evaluation.scores import Counts
 from eerecover.experiments.statistics import Row, Tables, percent
-from eerecover.model import Model
+from eerecover.io.batching import bounded_batches
+from eerecover.model.model import Model
 from eerecover.pronouns.discourse import Gap, Line
-from eerecover.pronouns.reader import batches
-from eerecover.restoration import LEAST_SCORE, Request, restore
+from eerecover.pronouns.nrm.reader import BATCH_SIZE
+from eerecover.pronouns.restoration import LEAST_SCORE, Request
+from eerecover.recoverer import Recoverer
 from eerecover.text.turns import Mark, Passage
 from eerecover.training.corpora import Labelled
 from eerecover.training.pronoun_data import Lesson, from_text, from_trees
@@ -86,7 +88,9 @@ def _overt(model: Model, passages: Iterable[Passage]) -> Iterator[tuple[Request,
 def type_given(model: Model, passages: Sequence[Passage]) -> Pairs:
     """As ``eerecover pronouns --given`` does it."""
     lines = list(_overt(model, passages))
-    results = restore(model, (request._replace(given=[mark.offset for mark in marks]) for request, marks in lines))
+    results = Recoverer(model).restore_requests(
+        (request._replace(given=[mark.offset for mark in marks]) for request, marks in lines)
+    )
     return Counter(
         (mark.pronoun, found.pronoun)
         for (_, marks), (_, restored) in zip(lines, results, strict=True)
@@ -97,7 +101,9 @@ def type_given(model: Model, passages: Sequence[Passage]) -> Pairs:
 def find_pronouns(model: Model, passages: Sequence[Passage], least: float) -> tuple[Counts, Counts]:
     """Counts of exact offsets with their pronouns, and of offsets alone."""
     lines, both, places = list(_overt(model, passages)), Counts(), Counts()
-    for (_, marks), (_, restored) in zip(lines, restore(model, (request for request, _ in lines), least), strict=True):
+    for (_, marks), (_, restored) in zip(
+        lines, Recoverer(model).restore_requests((request for request, _ in lines), least), strict=True
+    ):
         found = [(p.offset, p.pronoun) for p in restored.pronouns if p.pronoun in model.grammar.overt_pronouns]
         both.add([mark[:2] for mark in marks], found)
         places.add([mark.offset for mark in marks], [offset for offset, _ in found])
@@ -107,15 +113,16 @@ def find_pronouns(model: Model, passages: Sequence[Passage], least: float) -> tu
 def guess_lessons(model: Model, lessons: Iterable[Lesson]) -> Pairs:
     """The likeliest of all the classes, at each labelled position."""
     pairs: Pairs = Counter()
+    stage = model.require_pronouns()
     for lesson in lessons:
-        reader, line = model.reader(), None
-        for batch in batches(lesson.lines, lambda _: False):
+        reader, line = stage.reader(), None
+        for batch in bounded_batches(lesson.lines, BATCH_SIZE, size=lambda _: 1):
             lines = []
             for words, speaker, _ in batch:
-                lines.append(line := Line(words, speaker, line, model.network.vocabulary.persons))
+                lines.append(line := Line(words, speaker, line, stage.network.vocabulary.persons))
             labels = [(number, label) for number, labelled in enumerate(batch) for label in labelled.labels]
             reader.read(lines)
             guesses = reader.pronouns([Gap(number, label.position, label.cues) for number, label in labels]).classes
-            best = (model.network.classes[number] for number in guesses.argmax(axis=1).tolist())
+            best = (stage.network.classes[number] for number in guesses.argmax(axis=1).tolist())
             pairs.update(zip((label.pronoun for _, label in labels), best, strict=True))
     return pairs

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from eerecover.assembly import existing_element
-from eerecover.clauses.hierarchy import Hierarchy
-from eerecover.model import Model
+from eerecover.doc import Context, Doc
+from eerecover.empties.existing import role_of
+from eerecover.empties.layout import lay_out
+from eerecover.empties.views import clause_of
+from eerecover.io.corpus import GoldDocument
+from eerecover.model.model import Model
 from eerecover.syntax.constructions import overt_subject
 from eerecover.syntax.sentence import Sentence
-from eerecover.tagging.candidates import role_of
-from eerecover.tagging.views import clause_of
-from eerecover.trees.corpus import Document
 from eerecover.trees.empties import separate, strip
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.labels import DROPPED_PRONOUN, TRACE
@@ -25,7 +25,7 @@ def percent(part: float, whole: float) -> float:
     return round(100 * part / whole, 2) if whole else 0.0
 
 
-def treebank_statistics(corpus: Sequence[Document], model: Model) -> Tables:
+def treebank_statistics(corpus: Sequence[GoldDocument], model: Model) -> Tables:
     """``model`` finds the clauses."""
     trees = [tree for document in corpus for tree in document.gold]
     empties = [empty for tree in trees for empty in list_empties(tree)]
@@ -91,15 +91,17 @@ def profile(trees: Sequence[Node], model: Model) -> Row:
 
 def _shared_gaps(trees: Sequence[Node], model: Model) -> Iterator[Row]:
     sizes: dict[str, list[int]] = {"sentence": [], "clause": []}
+    context = Context()
     for tree in trees:
-        bare, placements = separate(tree)
-        if bare is None or not placements:
+        doc = Doc(tree)
+        lay_out(doc, model.grammar, model.lexicon)
+        if not doc.words or not doc.predictions:
             continue
-        sentence = Sentence(bare, model.grammar, model.lexicon)
-        hierarchy = Hierarchy(sentence, model.commas, model.arguments)
-        places = [existing_element(sentence, placement).candidate for placement in placements]
+        model.commas.annotate([doc], context)
+        model.clauses.annotate([doc], context)
+        places = [prediction.candidate for prediction in doc.predictions]
         sizes["sentence"] += Counter(place.gap for place in places).values()
-        sizes["clause"] += Counter((place.gap, clause_of(hierarchy, place)) for place in places).values()
+        sizes["clause"] += Counter((place.gap, clause_of(doc, place)) for place in places).values()
     for view, counts in sizes.items():
         several = sum(count > 1 for count in counts)
         yield {"seen by": view, "gaps": len(counts), "with several": several, "%": percent(several, len(counts))}

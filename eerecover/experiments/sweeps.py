@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from eerecover.experiments.pronouns import fit_system
 from eerecover.experiments.statistics import Tables, percent
 from eerecover.experiments.windows import TASKS, Split
-from eerecover.output import open_atomically
+from eerecover.io.output import open_atomically
 from eerecover.training.fit_nrm import Setup
 from eerecover.training.train import Progress
 

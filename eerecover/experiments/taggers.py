@@ -15,11 +15,12 @@ from eerecover.experiments.trials import (
     run_trial,
     without_filter,
 )
-from eerecover.model import Model
-from eerecover.training.instances import gold_elements, project
+from eerecover.io.corpus import GoldDocument
+from eerecover.model.model import Model
+from eerecover.training.instances import project
+from eerecover.training.inventories import inventory_trainer
 from eerecover.training.lexicon import learn_words
 from eerecover.training.train import Progress, Settings, train
-from eerecover.trees.corpus import Document
 
 _FORMS = {"gold": "plain", "automatic": "parsed"}
 _TAGGERS = ("linear", "structured", "hybrid", FILTERED)
@@ -32,7 +33,7 @@ _SHARES = (0.125, 0.25, 0.5)
 
 
 def compare_taggers(
-    training: Sequence[Document], test: Sequence[Document], base: Model, settings: Settings, progress: Progress
+    training: Sequence[GoldDocument], test: Sequence[GoldDocument], base: Model, settings: Settings, progress: Progress
 ) -> Tables:
     """``base`` lends its grammar, lexicon and pronoun network. Automatic trees are scored if the test part has them."""
     forms = {name: form for name, form in _FORMS.items() if form != "parsed" or any(d.parsed for d in test)}
@@ -44,9 +45,7 @@ def compare_taggers(
     trials: dict[str, dict[str, Trial]] = {}
     ratios: list[Row] = []
     for name, (corpus, chosen) in progress(list(plans.items()), "models"):
-        model = train(
-            corpus, base.grammar, learn_words(base.lexicon, corpus, base.grammar), base.pronouns, base.resolver, chosen
-        )
+        model = train(corpus, replace(base, lexicon=learn_words(base.lexicon, corpus, base.grammar)), chosen)
         models = {name: model}
         if name == FILTERED:
             models["hybrid"] = without_filter(model)
@@ -88,25 +87,25 @@ def _figures(trial: Trial, full: Trial) -> Row:
     }
 
 
-def _class_ratios(model: Model, test: Sequence[Document], form: str) -> Row:
+def _class_ratios(model: Model, test: Sequence[GoldDocument], form: str) -> Row:
     """The imbalance that each method faces, before and after pruning and filtering, and what those two lose."""
     total: Counter[str] = Counter()
     positive: Counter[str] = Counter()
-    for gold, result in recover_corpus(model, test, form):
-        sentence, hierarchy, empties = result.sentence, result.hierarchy, gold_elements(gold, model.grammar)
-        if sentence is None or hierarchy is None:
+    for gold, doc in recover_corpus(model, test, form):
+        if not doc.words:
             continue
-        windows = model.tagger.scanner.windows(sentence, hierarchy)
+        sentence, empties = doc.sentence, inventory_trainer(model.grammar).gold_elements(gold)
+        windows = model.empties.tagger.scanner.windows(doc)
         candidates = [candidate for window in windows for candidate in window.candidates]
         right = project(sentence, candidates, empties)
         occupied = [any(candidate in right for candidate in window.candidates) for window in windows]
         passed = [
             (window, has)
             for window, has in zip(windows, occupied, strict=True)
-            if model.tagger.passes(sentence, window)
+            if model.empties.tagger.passes(sentence, window)
         ]
         total.update({"words": len(sentence.words), "constituents": len(sentence.label), "candidates": len(candidates)})
-        total.update({"clauses": len(hierarchy.clauses), "filtered clauses": len(passed)})
+        total.update({"clauses": len(doc.clauses.innermost_first), "filtered clauses": len(passed)})
         positive.update(
             {"words": len({e.gap for e in empties}), "constituents": len(empties), "candidates": len(right)}
         )

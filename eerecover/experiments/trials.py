@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from eerecover.doc import Doc, docs_of
+from eerecover.empties.stage import EmptyElementStage
 from eerecover.evaluation.scores import Counts, Scores, items
 from eerecover.evaluation.significance import paired_p
-from eerecover.model import Model
-from eerecover.options import Options
-from eerecover.pipeline import Pipeline, Result
+from eerecover.io.corpus import GoldDocument
+from eerecover.model.model import Model
+from eerecover.recoverer import Recoverer
 from eerecover.syntax.imitation import imitate
-from eerecover.trees.corpus import Document
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.node import Node
 
@@ -17,13 +18,13 @@ FILTERED = "hybrid with filter"
 
 
 def recover_corpus(
-    model: Model, corpus: Sequence[Document], form: str, min_score: float = 0.0
-) -> Iterator[tuple[Node, Result]]:
+    model: Model, corpus: Sequence[GoldDocument], form: str, min_score: float = 0.0
+) -> Iterator[tuple[Node, Doc]]:
     """Each gold tree with what is recovered from it in one of the dialects, or from its real parse (``parsed``)."""
     for document in corpus:
         trees = document.parsed if form == "parsed" else [imitate(tree, form, model.grammar) for tree in document.gold]
-        results = Pipeline(model, Options(min_score=min_score)).recover_batch(trees)
-        yield from zip(document.gold, results, strict=False)  # a document may have no parses
+        docs = Recoverer(model).annotate(docs_of(trees), min_score=min_score)
+        yield from zip(document.gold, docs, strict=False)  # a document may have no parses
 
 
 @dataclass
@@ -35,10 +36,10 @@ class Trial:
     by_sentence: list[float] = field(default_factory=list)  # position F of each tree with a gold element
 
 
-def run_trial(model: Model, corpus: Sequence[Document], form: str, min_score: float = 0.0) -> Trial:
+def run_trial(model: Model, corpus: Sequence[GoldDocument], form: str, min_score: float = 0.0) -> Trial:
     trial = Trial()
-    for gold, result in recover_corpus(model, corpus, form, min_score):
-        wanted, found = list_empties(gold), list_empties(result.tree)
+    for gold, doc in recover_corpus(model, corpus, form, min_score):
+        wanted, found = list_empties(gold), list_empties(doc.tree)
         trial.scores.add_empties(wanted, found)
         gaps = {empty.gap for empty in found}
         for empty in wanted:
@@ -65,4 +66,4 @@ def headline(trials: dict[str, Trial]) -> dict[str, float]:
 
 
 def without_filter(model: Model) -> Model:
-    return replace(model, tagger=replace(model.tagger, clause_filter=None))
+    return replace(model, empties=EmptyElementStage(replace(model.empties.tagger, clause_filter=None)))

@@ -10,7 +10,7 @@ from eerecover.errors import InputError
 from eerecover.learn.arithmetic import Rows
 from eerecover.learn.linear import Array
 from eerecover.pronouns.discourse import Line, word_cues
-from eerecover.pronouns.page import Vocabulary
+from eerecover.pronouns.nrm.page import Vocabulary
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
 from eerecover.training.pronoun_data import Lesson

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from eerecover.jobs.packing import PackedBatches
-from eerecover.jobs.recovery import Context
+from eerecover.jobs.recovery import Preceding
 from eerecover.jobs.stream import Batch
-from eerecover.pronouns.reader import BATCH_SIZE
+from eerecover.pronouns.nrm.reader import BATCH_SIZE
 
 # Of a chunk. The overlap costs as much as a hundred trees.
 CHUNK_TREES, _CHUNK_BYTES = 2560, 6_000_000
@@ -21,7 +21,7 @@ CHUNK_TREES, _CHUNK_BYTES = 2560, 6_000_000
 
 class Chunk(NamedTuple):
     batches: PackedBatches
-    context: Context | None
+    context: Preceding | None
 
 
 def cut_chunks(batches: Iterable[Batch], workers: int) -> Iterator[Chunk]:
@@ -56,7 +56,7 @@ def _units(batches: Iterable[Batch]) -> Iterator[Chunk]:
         starts_horizon = afresh or number % BATCH_SIZE == 0
         if unit.batches.trees and (afresh or (starts_horizon and number >= 3 * BATCH_SIZE)):
             yield unit
-            unit = Chunk(PackedBatches(), None if afresh else Context(opening, recent[0], recent[1], number))
+            unit = Chunk(PackedBatches(), None if afresh else Preceding(opening, recent[0], recent[1], number))
         packed = PackedBatches.of(batch)
         unit.batches.extend(packed)
         if starts_horizon:

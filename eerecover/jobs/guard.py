@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import IO
 
 from eerecover.errors import InputError
-from eerecover.output import is_stream, require_writable
-from eerecover.receipts import Receipt, digest, is_receipt_file, read_receipt, write_receipt
-from eerecover.trees.files import SIDECARS, Listing, TreeFile, list_inputs
-from eerecover.trees.folders import walk_folder
+from eerecover.io.files import SIDECARS, Listing, TreeFile, list_inputs
+from eerecover.io.folders import walk_folder
+from eerecover.io.output import is_stream, require_writable
+from eerecover.io.receipts import Receipt, digest, is_receipt_file, read_receipt, write_receipt
 
 Identity = tuple[int, int]  # a device and an inode, which all the links to a file share
 

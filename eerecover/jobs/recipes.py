@@ -1,16 +1,15 @@
 """What an output depends on, as a digest, so that ``--skip-finished`` can tell whether it would be made the same."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from eerecover._version import __version__
+from eerecover.io.files import SPEAKER_SIDECARS, TreeFile, visible_files
+from eerecover.io.output import is_stream
+from eerecover.io.receipts import digest, file_digest, read_receipt
 from eerecover.jobs.guard import identity
 from eerecover.jobs.recovery import Task
-from eerecover.output import is_stream
-from eerecover.receipts import digest, file_digest, read_receipt
 from eerecover.resources import BERT_MODEL, DEFAULT_MODEL
-from eerecover.trees.files import SPEAKER_SIDECARS, TreeFile, visible_files
 
 _SHIPPED = {"default": [DEFAULT_MODEL], "bert": [DEFAULT_MODEL, BERT_MODEL]}
 
@@ -25,11 +24,8 @@ def model_files(model: str, encoder: str | None = None) -> list[Path]:
 
 def settings_of(task: Task) -> str:
     """Return a digest of the task's options and format, and of the bytes of its model."""
-    options = {
-        key: sorted(value) if isinstance(value, frozenset) else value for key, value in asdict(task.options).items()
-    }
     files = [file_digest(path) for path in model_files(task.model, task.encoder) if path.is_file()]
-    return digest(options, task.form, task.encoder, files)
+    return digest(task.options, task.form, task.encoder, files)
 
 
 def recipe_of(files: Sequence[TreeFile], settings: str) -> str:

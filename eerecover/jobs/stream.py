@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from eerecover.batching import bounded_batches
+from eerecover.doc import Doc
 from eerecover.errors import InputError
-from eerecover.pronouns.reader import BATCH_SIZE
-from eerecover.trees.files import TreeFile
+from eerecover.io.batching import bounded_batches
+from eerecover.io.files import TreeFile
+from eerecover.io.reader import Record
+from eerecover.io.sidecars import read_speakers
+from eerecover.io.writer import write_tree
+from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.trees.limits import MAX_TREE_CHARACTERS
 from eerecover.trees.node import MAX_DEPTH, Node, walk
-from eerecover.trees.reader import Record
-from eerecover.trees.sidecars import read_speakers
-from eerecover.trees.writer import write_tree
 
 _CHARACTERS_PER_NODE = 100  # of plain text, that take about as much memory as one node of a tree
 
@@ -59,6 +60,20 @@ def read_batches(files: Iterable[TreeFile], speakers: bool = False, skim: bool =
                 done += sum(record.tree is not None for record in batch)
         except InputError as error:
             yield Batch(number, file.name, title, done, [], error)
+
+
+def docs_of_batches(
+    batches: Iterable[Batch], number: int = 0, is_context: bool = False
+) -> Iterator[tuple[Batch, list[Doc]]]:
+    """Yield each batch with a ``Doc`` for each of its trees. The first is tree ``number`` of its document."""
+    for batch in batches:
+        docs = []
+        for record, tree in zip(*batch.with_trees(), strict=True):
+            if record.starts_document:
+                number = 0
+            docs.append(Doc(tree, number, record.speaker, is_context))
+            number += 1
+        yield batch, docs
 
 
 def _cut(records: Iterable[Record], line_buffered: bool) -> Iterator[list[Record]]:

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from eerecover.errors import InputError
+from eerecover.io.files import Listing, TreeFile
 from eerecover.jobs.guard import identity
-from eerecover.trees.files import Listing, TreeFile
 
 Targets = dict[Path | None, list[TreeFile]]  # None is standard output
 

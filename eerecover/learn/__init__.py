@@ -1,1 +1,1 @@
-"""Trained parts in numpy, and the file that holds them."""
+"""Trained parts, run in numpy."""

@@ -7,7 +7,10 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from eerecover.errors import ModelError
+
 Array = NDArray[np.float32]
+_CERTAIN = 8.0  # the log odds of a classifier that only ever saw one answer
 
 
 def softmax(scores: Array) -> Array:
@@ -28,7 +31,7 @@ class LinearModel:
 
     def __init__(self, labels: Sequence[str], features: Sequence[str], weights: Array, bias: Array) -> None:
         if weights.shape != (len(features), len(labels)) or bias.shape != (len(labels),) or not labels:
-            raise ValueError("a classifier's weights do not fit its features and labels")
+            raise ModelError("a classifier's weights do not fit its features and labels")
         self.labels = list(labels)
         self.features = features
         self.weights = weights
@@ -52,7 +55,7 @@ class BinaryModel:
 
     def __init__(self, features: Sequence[str], weights: Array, bias: float) -> None:
         if weights.shape != (len(features),):
-            raise ValueError("a classifier's weights do not fit its features")
+            raise ModelError("a classifier's weights do not fit its features")
         self.weights: dict[str, float] = dict(zip(features, weights.tolist(), strict=True))
         self.bias = bias
 
@@ -60,3 +63,8 @@ class BinaryModel:
         """The probability of yes."""
         score = sum(map(self.weights.get, features, repeat(0.0)), self.bias)
         return 0.5 + 0.5 * math.tanh(score / 2)
+
+
+def constant_model(answer: bool) -> BinaryModel:
+    """Return a classifier that gives one answer whatever the features."""
+    return BinaryModel([], np.zeros(0, np.float32), _CERTAIN if answer else -_CERTAIN)

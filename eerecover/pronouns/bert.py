@@ -15,7 +15,7 @@ from torch.nn import functional
 from eerecover.errors import ModelError
 from eerecover.learn.linear import Array, softmax
 from eerecover.pronouns.discourse import Gap, Line
-from eerecover.pronouns.reader import Guesses, Reader
+from eerecover.pronouns.nrm.reader import Guesses, Reader
 
 ENCODER = "google-bert/bert-base-chinese"
 REVISION = "8f23c25b06e129b6c986331a13d8d025a92cf0ea"  # the adapters fit these weights, whatever the hub serves later

@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
 
-from eerecover.syntax.constructions import find_frame, find_setting, overt_subject
+from eerecover.doc import Candidate
+from eerecover.syntax.constructions import RELATIVES, Construction, find_frame, find_setting, overt_subject
 from eerecover.syntax.sentence import Sentence
-from eerecover.tagging.candidates import Candidate
 
 _REMEMBERED_SENTENCES = 6
 
@@ -28,7 +28,7 @@ class _Subjects:
                 for clause in clauses
                 if (subject := overt_subject(sentence, clause)) is not None
                 and sentence.is_entity(subject)
-                and find_setting(sentence, clause).kind not in ("relative", "bare relative", "disposal")
+                and find_setting(sentence, clause).construction not in (*RELATIVES, Construction.DISPOSAL)
             )
         return self._heads
 
@@ -47,8 +47,9 @@ class TreeContext:
         """Of a gap in the sentence last added."""
         sentence, role = self._earlier[0].sentence, candidate.role
         verb = sentence.head[predicate_of(sentence, candidate)]
-        kind, top, governor = find_setting(sentence, clause_around(sentence, candidate))
-        kind = kind if role == "subject" else role
+        setting = find_setting(sentence, clause_around(sentence, candidate))
+        top, governor = setting.top, setting.governor
+        kind = setting.name if role == "subject" else role
         subjects = self._subjects(candidate.gap)
         nearest, second = next(subjects, "none"), next(subjects, "none")
         higher = higher_subject(sentence, top)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from eerecover.errors import ModelError
 from eerecover.learn.linear import Array
 
 
@@ -10,7 +11,7 @@ class WordVectors:
 
     def __init__(self, words: Sequence[str], matrix: Array) -> None:
         if matrix.ndim != 2 or len(matrix) != len(words) + 1:
-            raise ValueError("the word vectors do not fit their words")
+            raise ModelError("the word vectors do not fit their words")
         self.words = words
         self.matrix = matrix
         self.rows = {word: row for row, word in enumerate(words, 1)}

@@ -1,5 +1,6 @@
 """The construction that a verb or a clause stands in."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from eerecover.syntax.sentence import ROOT, Sentence
@@ -7,11 +8,42 @@ from eerecover.syntax.sentence import ROOT, Sentence
 _MAX_CLIMB = 12
 
 
+class Marker(StrEnum):
+    """A word before a verb which shows that its object has moved. Features spell it by its value."""
+
+    NONE = ""
+    PASSIVE = "passive"  # 被
+    AGENT = "agent"  # 由
+    DISPOSAL = "disposal"  # 把
+    OBJECT_GAP = "gap"  # 所
+
+
+class Construction(StrEnum):
+    """Where a clause stands. Features spell it by its value, so stored models depend on those."""
+
+    RELATIVE = "relative"  # before 的
+    BARE_RELATIVE = "bare relative"  # before a noun, with no 的
+    LONG_PASSIVE = "long passive"  # in a CP after 被
+    PASSIVE = "passive"  # straight after 被
+    DISPOSAL = "disposal"  # after 把
+    SUBORDINATE = "subordinate"  # after a word such as 如果
+    SUBJECT = "subject"  # just before the VP of a higher clause
+    ADVERBIAL = "adverbial"  # earlier in a higher clause
+    IN_VERB_PHRASE = "VP:"
+    IN_OTHER_PHRASE = ""
+    TOO_DEEP = "deep"
+
+
+RELATIVES = (Construction.RELATIVE, Construction.BARE_RELATIVE)
+# In the clause after 把 or 被, a verb's object may have moved away.
+AFTER_MARKER = (Construction.DISPOSAL, Construction.PASSIVE, Construction.LONG_PASSIVE)
+
+
 class Frame(NamedTuple):
     """What lies between a verb phrase and its clause. Nodes are None where there is no such thing."""
 
     clause: int | None
-    marker: str  # "passive", "agent", "disposal", "gap" (所) or ""
+    marker: Marker
     fronted: int | None  # a nominal inside the VP, before the verb
     previous: int | None  # the conjuncts on each side
     following: int | None
@@ -20,9 +52,15 @@ class Frame(NamedTuple):
 class Setting(NamedTuple):
     """Where a clause stands, seen from the top of its coordination."""
 
-    kind: str
+    construction: Construction
     top: int
     governor: int | None  # the word that takes the clause, or that the clause modifies
+    detail: str = ""  # what features add to the construction's name
+
+    @property
+    def name(self) -> str:
+        """As features have it, such as ``VP:VV+object`` for the clause after a verb and its object."""
+        return self.construction + self.detail
 
 
 def find_frame(sentence: Sentence, phrase: int) -> Frame:
@@ -35,7 +73,7 @@ def find_frame(sentence: Sentence, phrase: int) -> Frame:
 
 def _climb(sentence: Sentence, phrase: int) -> Frame:
     label, groups, grammar = sentence.label, sentence.groups, sentence.grammar
-    marker, fronted, previous, following = "", None, None, None
+    marker, fronted, previous, following = Marker.NONE, None, None, None
     node = phrase
     while label[sentence.parent[node]] in groups.verb_phrase:
         for sister in reversed(sentence.before(node)):
@@ -44,16 +82,16 @@ def _climb(sentence: Sentence, phrase: int) -> Frame:
                 previous = sister if previous is None else previous
                 break
             if category in groups.passive:
-                marker = marker or "passive"
+                marker = marker or Marker.PASSIVE
             elif category in groups.disposal:
-                marker = marker or "disposal"
+                marker = marker or Marker.DISPOSAL
             elif category in groups.prepositional_phrase:
                 if sentence.head_word(sister) in grammar.agent_prepositions:
-                    marker = marker or "agent"
+                    marker = marker or Marker.AGENT
             elif sentence.is_entity(sister):
                 fronted = sister if fronted is None else fronted
             elif sentence.head_word(sister) in grammar.object_gap_particles:
-                marker = marker or "gap"
+                marker = marker or Marker.OBJECT_GAP
         if following is None:
             for sister in sentence.after(node, 3):
                 if label[sister] in groups.verb_phrase:
@@ -85,14 +123,15 @@ def _setting(sentence: Sentence, clause: int) -> Setting:
             return _under_verb_phrase(sentence, node)
         elif category not in groups.clause:
             governor = None if category == ROOT or sentence.head_child[parent] == node else sentence.head[parent]
-            return Setting(category, node, governor)
+            return Setting(Construction.IN_OTHER_PHRASE, node, governor, category)
         elif label[sentence.head_child[parent]] in groups.verb_phrase:
             following = sentence.after(node, 2)
             rest = following[1:] if following and label[following[0]] in groups.punctuation else following
-            kind = "subject" if rest and label[rest[0]] in groups.verb_phrase else "adverbial"
-            return Setting(kind if rest is following else f"{kind},", node, sentence.head[parent])
+            is_subject = bool(rest) and label[rest[0]] in groups.verb_phrase
+            construction = Construction.SUBJECT if is_subject else Construction.ADVERBIAL
+            return Setting(construction, node, sentence.head[parent], "" if rest is following else ",")
         node = parent
-    return Setting("deep", node, None)
+    return Setting(Construction.TOO_DEEP, node, None)
 
 
 def _under_complementiser(sentence: Sentence, node: int, phrase: int) -> Setting | None:
@@ -100,13 +139,13 @@ def _under_complementiser(sentence: Sentence, node: int, phrase: int) -> Setting
     label, groups = sentence.label, sentence.groups
     first = sentence.children[phrase][0]
     if has_relativiser(sentence, phrase):
-        return Setting("relative", node, modified_noun(sentence, phrase))
+        return Setting(Construction.RELATIVE, node, modified_noun(sentence, phrase))
     if label[sentence.parent[phrase]] in groups.noun_phrase:
-        return Setting("bare relative", node, modified_noun(sentence, phrase))
+        return Setting(Construction.BARE_RELATIVE, node, modified_noun(sentence, phrase))
     if sentence.any_in(sentence.before(phrase, 2), groups.passive):
-        return Setting("long passive", node, None)
+        return Setting(Construction.LONG_PASSIVE, node, None)
     if first != node and sentence.head_tag(first) in groups.subordinator:
-        return Setting("subordinate", node, sentence.head[first])
+        return Setting(Construction.SUBORDINATE, node, sentence.head[first])
     return None
 
 
@@ -116,18 +155,18 @@ def _under_verb_phrase(sentence: Sentence, node: int) -> Setting:
     for sister in reversed(sentence.before(node)):
         category = label[sister]
         if category in groups.passive:
-            return Setting("passive", node, sentence.head[sister])
+            return Setting(Construction.PASSIVE, node, sentence.head[sister])
         if category in groups.disposal:
-            return Setting("disposal", node, sentence.head[sister])
+            return Setting(Construction.DISPOSAL, node, sentence.head[sister])
         if category in groups.verb:
-            return Setting(f"VP:{category}{between}", node, sentence.head[sister])
+            return Setting(Construction.IN_VERB_PHRASE, node, sentence.head[sister], category + between)
         if category in groups.nominal:
             between = "+object"
         elif category in groups.resultative:
             between = "+result"
         elif category in groups.punctuation:
             between = between or "+mark"
-    return Setting("VP:adjunct", node, None)
+    return Setting(Construction.IN_VERB_PHRASE, node, None, "adjunct")
 
 
 def modified_noun(sentence: Sentence, modifier: int) -> int | None:

@@ -11,7 +11,7 @@ def legality_faults(tree: Node, grammar: Grammar) -> list[str]:
     """Return a description of each thing that makes the tree illegal.
 
     >>> from eerecover.syntax.grammar import load_grammar
-    >>> from eerecover.trees.reader import read_tree
+    >>> from eerecover.io.reader import read_tree
     >>> legality_faults(read_tree("(IP (VP (NP-SBJ (-NONE- *pro*)) (VP (VV 走))))"), load_grammar("chinese"))
     ['an empty subject stands under VP, not directly under a clause']
     """

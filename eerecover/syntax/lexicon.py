@@ -1,10 +1,14 @@
 """What counting has shown about words. ``training/lexicon.py`` builds it; a model carries it."""
 
-from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+Character = Annotated[str, Meta(min_length=1, max_length=1)]
 
 
-@dataclass
-class Lexicon:
+class Lexicon(Struct, forbid_unknown_fields=True, dict=True):
     """Tables from a word to a short name for its behaviour. A word that is too rare to judge is left out."""
 
     transitivity: dict[str, str] = field(default_factory=dict)  # how often a verb has an object: "0" to "4"
@@ -16,7 +20,9 @@ class Lexicon:
     cluster: dict[str, str] = field(default_factory=dict)  # the neighbourhood of the word's vector
     starter: dict[str, str] = field(default_factory=dict)  # words that often start a sentence
     tags: dict[str, str] = field(default_factory=dict)  # "PHRASE word": its tag there, if not the grammar's default
-    characters: dict[str, str] = field(default_factory=dict)  # traditional to simplified
+    characters: dict[Character, Character] = field(default_factory=dict)  # traditional to simplified
 
-    def __post_init__(self) -> None:
-        self.simplification = str.maketrans(self.characters)  # for ``str.translate``
+    @cached_property
+    def simplification(self) -> dict[int, str]:
+        """``characters``, as ``str.translate`` wants it."""
+        return str.maketrans(self.characters)

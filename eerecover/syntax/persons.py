@@ -5,50 +5,54 @@ from collections.abc import Container, Mapping
 from functools import lru_cache
 from typing import Any
 
-_LONGEST = 8  # no longer word has a trait
+from eerecover.syntax.grammar_schema import PersonsTable
+
+_LONGEST_WORD = 8  # no longer word has a trait
 _TITLES = ("feminine", "masculine", "women", "people")  # these outrank a name, as in 王先生
-# For a grammar with no dropped pronouns.
-NO_PERSONS: dict[str, Any] = {
-    **dict.fromkeys(("clause_ends", "sentence_ends", "opening_quotes", "closing_quotes"), ""),
-    **dict.fromkeys(("speaker", "hearer", "possessive", "reflexive", "questions", "commands"), ""),
-    "stand_ins": {},
-    "traits": {},
-    "names": dict.fromkeys(("surnames", "foreign", "feminine"), "\0"),
-}
 
 
 class Persons:
-    """``trait`` gives a pronoun's class, another word's trait, or "" for none. No ``common`` word is a name."""
+    """Tells the person, number, gender and animacy of words, as one *trait* a word."""
 
-    def __init__(self, data: Mapping[str, Any], pronoun_class: Mapping[str, str], common: Container[str] = ()) -> None:
-        self.clause_ends, self.sentence_ends, self.opening_quotes, self.closing_quotes = (
-            frozenset(data[name]) for name in ("clause_ends", "sentence_ends", "opening_quotes", "closing_quotes")
-        )
-        self.speaker: str = data["speaker"]
-        self.hearer: str = data["hearer"]
-        self.possessive: str = data["possessive"]
-        self.reflexive: str = data["reflexive"]
-        self.questions, self.commands = frozenset(data["questions"].split()), frozenset(data["commands"].split())
-        self.stand_ins: dict[str, str] = data["stand_ins"]
-        self._data, self._pronoun_class, self._common = data, pronoun_class, common
-        names = {kind: re.escape(characters) for kind, characters in data["names"].items()}
-        self._name = re.compile(f"[{names['surnames']}][^\\W\\da-zA-Z]{{1,2}}|[{names['foreign']}]{{2,}}")
-        self._feminine = frozenset(data["names"]["feminine"])
-        self._patterns = re.compile("|".join(f"(?P<{name}>{text})" for name, text in data["traits"].items()))
-        self.traits = ["", *dict.fromkeys(pronoun_class.values()), *data["traits"]]
+    def __init__(self, table: PersonsTable, pronoun_class: Mapping[str, str], common: Container[str] = ()) -> None:
+        """No word in ``common`` is taken for a name."""
+        self._table, self._pronoun_class, self._common = table, pronoun_class, common
+        self.clause_ends = frozenset(table.clause_ends)
+        self.sentence_ends = frozenset(table.sentence_ends)
+        self.opening_quotes = frozenset(table.opening_quotes)
+        self.closing_quotes = frozenset(table.closing_quotes)
+        self.speaker = table.speaker
+        self.hearer = table.hearer
+        self.possessive = table.possessive
+        self.reflexive = table.reflexive
+        self.questions = frozenset(table.questions.split())
+        self.commands = frozenset(table.commands.split())
+        self.stand_ins = table.stand_ins
+        surnames, foreign = re.escape(table.names.surnames), re.escape(table.names.foreign)
+        self._name = re.compile(f"[{surnames}][^\\W\\da-zA-Z]{{1,2}}|[{foreign}]{{2,}}")
+        self._feminine = frozenset(table.names.feminine)
+        self._patterns = re.compile("|".join(f"(?P<{trait}>{pattern})" for trait, pattern in table.traits.items()))
+        self.traits = ["", *dict.fromkeys(pronoun_class.values()), *table.traits]
         self.trait = lru_cache(maxsize=50_000)(self._trait)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Persons, (self._data, self._pronoun_class, self._common)
+        return Persons, (self._table, self._pronoun_class, self._common)
 
     def knowing(self, common: Container[str]) -> "Persons":
-        return Persons(self._data, self._pronoun_class, common)
+        """Return a copy that takes none of these common words for a name."""
+        return Persons(self._table, self._pronoun_class, common)
 
     def is_name(self, word: str) -> bool:
         return word not in self._common and self._name.fullmatch(word) is not None
 
     def _trait(self, word: str) -> str:
-        if len(word) > _LONGEST:
+        """Return a pronoun's class, another word's trait, or "" if the word has none.
+
+        >>> from eerecover.syntax.grammar import load_grammar
+        >>> [load_grammar("chinese").persons.trait(word) for word in ("咱们", "姐姐", "王强", "桌子")]
+        ['我们', 'feminine', 'name', '']
+        """
+        if len(word) > _LONGEST_WORD:
             return ""
         if word in self._pronoun_class:
             return self._pronoun_class[word]

@@ -2,10 +2,10 @@
 
 import re
 
+from eerecover.io.lines import TextFile
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.turns import Mark, Passage, Turn
-from eerecover.trees.lines import TextFile
 
 # mZPRT has labels whose role is missing or has lost its underscore.
 _LABEL = re.compile(r"<([^<>\s]{1,11})>(_(?:Pa|UN|[SOPR])?|(?:Pa|UN|[SO])(?![A-Za-z]))?")

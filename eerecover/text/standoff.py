@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from eerecover.errors import InputError
+from eerecover.io.lines import TextFile
 from eerecover.text.turns import Mark, Passage, Turn, checksum
-from eerecover.trees.lines import TextFile
 
 _SUFFIX = ".jsonl.gz"
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from eerecover.pronouns.mentions import NOTHING, Mentions, Phrase, named_parties
+from eerecover.doc import Candidate
+from eerecover.io.corpus import GoldDocument
+from eerecover.pronouns.resolver.mentions import NOTHING, Mentions, Phrase, named_parties
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
-from eerecover.tagging.candidates import Candidate
 from eerecover.training.pronoun_data import labelled_gaps
-from eerecover.trees.corpus import Document
 from eerecover.trees.node import overt_words
 
 
@@ -29,7 +29,7 @@ class Answer(NamedTuple):
         return referent.words[2] == self.word and (self.party is None or referent.speaker == self.speaker)
 
 
-def answers(document: Document, grammar: Grammar, lexicon: Lexicon) -> dict[tuple[int, int], Answer]:
+def answers(document: GoldDocument, grammar: Grammar, lexicon: Lexicon) -> dict[tuple[int, int], Answer]:
     """By tree and gap, for each ``*pro*`` that has a class."""
     words = [overt_words(tree) for tree in document.gold]
     links = {(link.tree, link.gap): link for link in document.links if 0 <= link.antecedent_tree <= link.tree}
@@ -48,7 +48,7 @@ def answers(document: Document, grammar: Grammar, lexicon: Lexicon) -> dict[tupl
 
 
 def known_gaps(
-    document: Document, grammar: Grammar, lexicon: Lexicon, parsed: bool = False
+    document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parsed: bool = False
 ) -> Iterator[tuple[Mentions, Candidate, str, Answer]]:
     """Each labelled ``*pro*`` with its class and answer, while the mentions stand at its sentence."""
     mentions, wanted = Mentions(), answers(document, grammar, lexicon)

@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eerecover.errors import InputError
+from eerecover.io.corpus import GoldDocument, read_documents
+from eerecover.io.files import TreeFile, find_files
+from eerecover.io.lines import TextFile
 from eerecover.resources import data_dir
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
@@ -13,15 +16,12 @@ from eerecover.text.inline import read_inline, read_turn
 from eerecover.text.standoff import read_standoff
 from eerecover.text.turns import Passage, is_held_out
 from eerecover.training.pronoun_data import Lesson, from_text, tree_lessons
-from eerecover.trees.corpus import Document, read_documents
-from eerecover.trees.files import TreeFile, find_files
-from eerecover.trees.lines import TextFile
 
 _LOOKED_AT = 1000  # lines, for a file's first inline label
 
 
 class Labelled(NamedTuple):
-    documents: list[Document]
+    documents: list[GoldDocument]
     passages: list[Passage]
 
 

@@ -11,9 +11,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
-from eerecover.learn.linear import BinaryModel, LinearModel
+from eerecover.learn.linear import BinaryModel, LinearModel, constant_model
 
-_CERTAIN = 8.0  # the bias of a classifier that only ever saw one answer
 _NEGLIGIBLE = 0.03  # a feature whose weights are all smaller is left out of the model
 
 
@@ -53,7 +52,7 @@ def fit_estimator(data: Dataset, strength: float) -> Any:
 
 def fit_binary(data: Dataset, strength: float) -> BinaryModel:
     if len(set(data.labels)) < 2:
-        return BinaryModel([], np.zeros(0, np.float32), _CERTAIN if any(data.labels) else -_CERTAIN)
+        return constant_model(any(data.labels))
     estimator = fit_estimator(data, strength)
     features, weights = _significant(data, estimator.coef_.T)
     return BinaryModel(features, weights[:, 0], float(estimator.intercept_[0]))

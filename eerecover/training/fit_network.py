@@ -13,8 +13,8 @@ from torch.nn import functional
 
 from eerecover.learn.arithmetic import Tensor
 from eerecover.pronouns.discourse import Gap, Line, word_cues
-from eerecover.pronouns.network import PronounNetwork, Reading, shapes
-from eerecover.pronouns.page import Page, Vocabulary, decision_weights
+from eerecover.pronouns.nrm.network import PronounNetwork, Reading, shapes
+from eerecover.pronouns.nrm.page import Page, Vocabulary, decision_weights
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.persons import Persons

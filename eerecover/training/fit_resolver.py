@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 
 import torch
 
+from eerecover.io.corpus import GoldDocument
 from eerecover.learn.arithmetic import Tensor
-from eerecover.pronouns.mentions import Problem
-from eerecover.pronouns.resolver import Encoded, Resolver, shapes
+from eerecover.pronouns.resolver.mentions import Problem
+from eerecover.pronouns.resolver.resolver import Encoded, Resolver, shapes
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.training.antecedents import known_gaps
 from eerecover.training.descent import TorchArithmetic, descend, random_weights, trainable
 from eerecover.training.train import Progress, no_progress
-from eerecover.trees.corpus import Document
 
 _EPOCHS, _BATCH, _RATE, _DROPOUT = 6, 64, 0.004, 0.3
 _FEATURE_USES = 5
@@ -25,7 +25,7 @@ _WRONG_PRONOUNS = 0.35
 
 
 def _examples(
-    corpus: Sequence[Document], grammar: Grammar, lexicon: Lexicon, with_pronouns: bool, chance: random.Random
+    corpus: Sequence[GoldDocument], grammar: Grammar, lexicon: Lexicon, with_pronouns: bool, chance: random.Random
 ) -> Iterator[tuple[Problem, str | None, list[bool]]]:
     for document in corpus:
         others = [pronoun for _, _, pronoun, _ in known_gaps(document, grammar, lexicon)]
@@ -43,7 +43,7 @@ def _examples(
 
 
 def fit_resolver(
-    corpus: Sequence[Document],
+    corpus: Sequence[GoldDocument],
     grammar: Grammar,
     lexicon: Lexicon,
     vectors: WordVectors,

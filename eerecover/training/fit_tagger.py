@@ -3,23 +3,20 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
-from eerecover.clauses.hierarchy import Hierarchy
-from eerecover.learn.linear import BinaryModel, LinearModel
-from eerecover.syntax.grammar import ROLES
+from eerecover.doc import Candidate, Doc
+from eerecover.empties.tagger import Scanner, Tagger
+from eerecover.empties.window_features import filter_features
+from eerecover.learn.linear import BinaryModel
 from eerecover.syntax.sentence import Sentence
-from eerecover.tagging.candidates import Candidate
-from eerecover.tagging.slot_features import filter_features
-from eerecover.tagging.tagger import Scanner, Tagger
-from eerecover.training.fit_linear import Dataset, KernelDetector, fit_binary, fit_multiclass
-from eerecover.training.instances import Instance, keeps_layers, kind_of, project
-from eerecover.training.inventory import link_examples
+from eerecover.training.fit_linear import Dataset, KernelDetector, fit_binary
+from eerecover.training.instances import Instance, keeps_layers, project
+from eerecover.training.inventories import InventoryTrainer
 
-DETECTOR_STRENGTH = 0.5
-KIND_STRENGTH = 0.5
-_LEARNT_STRENGTH = 2.0  # of all the models of an inventory that comes from the data, which has many rare cases
+_FILTER_STRENGTH = 0.5  # scikit-learn's C
 _FILTER_LOSS = 0.005  # the share of clauses with an empty element that the filter may drop in training
 _CHI_SQUARE = 10.83  # p < 0.001 at one degree of freedom
 
@@ -40,55 +37,52 @@ def related_relations(sentences: Iterable[tuple[Instance, Sentence]]) -> frozens
     )
 
 
-class TaggerData:
-    """Collects the instances of one view."""
+class TaggerTrainer:
+    """Collects the training instances of one view, and fits the tagger with its inventory."""
 
-    def __init__(self, scanner: Scanner) -> None:
+    def __init__(self, scanner: Scanner, inventory: InventoryTrainer) -> None:
         self._scanner = scanner
-        self._detectors = {case: Dataset() for case in scanner.cases}
-        self._kinds = {role: Dataset() for role in ROLES}
-        self._filter, self._links = Dataset(), Dataset()
-        self._occupied: list[list[str]] = []
+        self._inventory = inventory
+        self._detectors = {case: Dataset() for case in scanner.inventory.cases}
+        self._filter = Dataset()
+        self._occupied_windows: list[list[str]] = []  # their filter features
 
-    def add(self, instance: Instance, sentence: Sentence, hierarchy: Hierarchy) -> None:
-        scanner = self._scanner
-        windows = scanner.windows(sentence, hierarchy)
+    def add(self, instance: Instance, doc: Doc) -> None:
+        """Learn from one tree. ``doc`` is its sentence with its commas and clauses."""
+        scanner, sentence = self._scanner, doc.sentence
+        windows = scanner.windows(doc)
         gold = project(sentence, [c for window in windows for c in window.candidates], instance.answers.empties)
 
         def answer(candidate: Candidate, features: list[str]) -> float:
             return candidate in gold
 
-        for candidate, _, features in scanner.scan(
-            sentence, hierarchy, windows, keeps_layers(instance, sentence), answer
-        ):
+        features_of_gold = {}
+        for candidate, _, features in scanner.scan(doc, windows, keeps_layers(instance, sentence), answer):
             self._detectors[candidate.case].add(features, candidate in gold, instance.weight)
-            if candidate in gold and (scanner.sites or candidate.role != "operator"):
-                self._kinds[candidate.role].add(features, kind_of(gold[candidate], sentence.grammar), instance.weight)
-        for features, right in link_examples(sentence, gold) if scanner.sites else ():
-            self._links.add(features, right, instance.weight)
-        if scanner.view == "hybrid":
-            for window in filter(lambda window: not window.is_bound(), windows):
+            if candidate in gold:
+                features_of_gold[candidate] = features
+        self._inventory.add(sentence, gold, features_of_gold, instance.weight)
+        if scanner.view != "hybrid":
+            return
+        for window in windows:
+            if not window.is_bound():
                 features = filter_features(sentence, window, scanner.relations)
-                occupied = any(candidate in gold for candidate in window.candidates)
-                self._filter.add(features, occupied, instance.weight)
-                if occupied:
-                    self._occupied.append(features)
+                is_occupied = any(candidate in gold for candidate in window.candidates)
+                self._filter.add(features, is_occupied, instance.weight)
+                if is_occupied:
+                    self._occupied_windows.append(features)
 
-    def fit_links(self) -> BinaryModel | None:
-        """The ranker of antecedents, if the grammar has no rules for them."""
-        return fit_binary(self._links, _LEARNT_STRENGTH) if self._scanner.sites else None
-
-    def fit(self, kernel: bool = False) -> tuple[Tagger, dict[str, LinearModel]]:
-        """The tagger, and the model of kinds for each role that the treebank fills."""
-        strength, kind_strength = (_LEARNT_STRENGTH,) * 2 if self._scanner.sites else (DETECTOR_STRENGTH, KIND_STRENGTH)
+    def fit(self, kernel: bool = False) -> Tagger:
+        """Return the trained tagger. With ``kernel``, its detectors are the paper's SVMs."""
+        strength = self._inventory.strength
         detectors: dict[str, BinaryModel] = {
             case: KernelDetector(data) if kernel and len(set(data.labels)) > 1 else fit_binary(data, strength)
             for case, data in self._detectors.items()
         }
-        kinds = {role: fit_multiclass(data, kind_strength) for role, data in self._kinds.items() if data.labels}
-        if not self._occupied:
-            return Tagger(self._scanner, detectors), kinds
-        clause_filter = fit_binary(self._filter, DETECTOR_STRENGTH)
-        scores = np.sort([clause_filter.probability(features) for features in self._occupied])
+        scanner = replace(self._scanner, inventory=self._inventory.fit())
+        if not self._occupied_windows:
+            return Tagger(scanner, detectors)
+        clause_filter = fit_binary(self._filter, _FILTER_STRENGTH)
+        scores = np.sort([clause_filter.probability(features) for features in self._occupied_windows])
         threshold = min(float(scores[math.floor(len(scores) * _FILTER_LOSS)]), 0.1)
-        return Tagger(self._scanner, detectors, clause_filter, threshold), kinds
+        return Tagger(scanner, detectors, clause_filter, threshold)

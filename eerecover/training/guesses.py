@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 
-from eerecover.model import Model
-from eerecover.options import Options
-from eerecover.pipeline import Pipeline
-from eerecover.pronouns.reader import batches
-from eerecover.trees.corpus import Document
+from eerecover.doc import Context, docs_of
+from eerecover.empties.attach import AttachStage
+from eerecover.empties.layout import LayoutStage
+from eerecover.io.batching import bounded_batches
+from eerecover.io.corpus import GoldDocument
+from eerecover.model.model import Model
+from eerecover.pronouns.nrm.reader import BATCH_SIZE
 
 
-def with_guessed_pronouns(model: Model, corpus: Sequence[Document]) -> list[Document]:
-    """Each untyped ``*pro*`` of a document with links gets a class, since the resolver reads one."""
+def with_guessed_pronouns(model: Model, corpus: Sequence[GoldDocument]) -> list[GoldDocument]:
+    """Return the corpus with a class on each ``*pro*`` of a document that has links, since the resolver reads one."""
 
-    def typed(document: Document) -> Document:
-        pipeline, trees = Pipeline(model, Options(types=frozenset())), []
-        for batch in batches(range(len(document.gold)), lambda _: False):
-            results = pipeline.recover_batch([document.gold[n] for n in batch], (), list(map(document.speaker, batch)))
-            trees += [result.tree for result in results]
+    def typed(document: GoldDocument) -> GoldDocument:
+        context, trees = Context(), []
+        for batch in bounded_batches(docs_of(document.gold, document.speakers), BATCH_SIZE, size=lambda _: 1):
+            LayoutStage(model.grammar, model.lexicon).annotate(batch, context)
+            model.require_pronouns().annotate(batch, context)
+            AttachStage().annotate(batch, context)
+            trees += [doc.tree for doc in batch]
         return document._replace(gold=trees)
 
     return [typed(document) if document.links else document for document in corpus]

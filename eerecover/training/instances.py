@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from eerecover.clauses.commas import ends_sentence
 from eerecover.clauses.srl import argument_candidates, find_predicates, is_argument
-from eerecover.kinds import kind_name
-from eerecover.pipeline import layers
+from eerecover.doc import Candidate
+from eerecover.empties.existing import role_of
+from eerecover.empties.layout import unary_cp_nodes
+from eerecover.io.corpus import GoldDocument
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.imitation import imitate
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
-from eerecover.tagging.candidates import Candidate, role_of
-from eerecover.training.inventory import shape_of, wordless_subtrees, wrapper_name
-from eerecover.trees.corpus import Document
+from eerecover.training.inventories import inventory_trainer
 from eerecover.trees.empties import separate
-from eerecover.trees.inventory import Occurrence, list_empties
+from eerecover.trees.inventory import EmptyLeaf
 from eerecover.trees.node import Node
 
 # How much each form of a tree weighs in training. "parsed" is a real parser's tree.
@@ -28,7 +28,7 @@ _SMALL_TREEBANK = 6000
 class Answers(NamedTuple):
     """What a gold tree says, by word position."""
 
-    empties: list[Occurrence]
+    empties: list[EmptyLeaf]
     sentence_ends: set[int]
     arguments: set[tuple[int, int]]  # the head words of a predicate and of one of its arguments
 
@@ -43,11 +43,6 @@ class Instance(NamedTuple):
     document: int
 
 
-def gold_elements(gold: Node, grammar: Grammar) -> list[Occurrence]:
-    """What the tagger is to find, one for each candidate that is filled."""
-    return wordless_subtrees(gold) if grammar.learns_inventory else list_empties(gold)
-
-
 def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | None:
     """None for a tree with no words."""
     bare, _ = separate(gold)
@@ -55,7 +50,7 @@ def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | No
         return None
     sentence = Sentence(bare, grammar, lexicon)
     return Answers(
-        gold_elements(gold, grammar),
+        inventory_trainer(grammar).gold_elements(gold),
         {i for i, word in enumerate(sentence.words) if word in grammar.commas and ends_sentence(sentence, i)},
         {
             (sentence.head[predicate], sentence.head[node])
@@ -67,7 +62,7 @@ def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | No
 
 
 def make_instances(
-    corpus: Sequence[Document], grammar: Grammar, lexicon: Lexicon, seed: int, wanted: Iterable[str] = MIXTURE
+    corpus: Sequence[GoldDocument], grammar: Grammar, lexicon: Lexicon, seed: int, wanted: Iterable[str] = MIXTURE
 ) -> Iterator[Instance]:
     """Each gold tree in the parsers' dialects, and its real parse."""
     chance = random.Random(seed)
@@ -90,10 +85,10 @@ def make_instances(
 
 
 def keeps_layers(instance: Instance, sentence: Sentence) -> bool:
-    return instance.keeps_layers or bool(layers(sentence))
+    return instance.keeps_layers or bool(unary_cp_nodes(sentence))
 
 
-def project(sentence: Sentence, candidates: list[Candidate], empties: list[Occurrence]) -> dict[Candidate, Occurrence]:
+def project(sentence: Sentence, candidates: list[Candidate], empties: list[EmptyLeaf]) -> dict[Candidate, EmptyLeaf]:
     """Give each gold element the candidate of its role in its gap. Of several, that under the most similar phrase."""
     by_gap: dict[tuple[int, str], list[Candidate]] = {}
     for candidate in candidates:
@@ -103,17 +98,10 @@ def project(sentence: Sentence, candidates: list[Candidate], empties: list[Occur
         for number, empty in enumerate(empties)
         for c in by_gap.get((empty.gap, role_of(empty.wrapper, sentence.grammar)), ())
     ]
-    found: dict[Candidate, Occurrence] = {}
+    found: dict[Candidate, EmptyLeaf] = {}
     placed = set()
     for _, number, candidate in sorted(pairs, key=lambda pair: pair[:2]):
         if number not in placed and candidate not in found:
             placed.add(number)
             found[candidate] = empties[number]
     return found
-
-
-def kind_of(empty: Occurrence, grammar: Grammar) -> str:
-    """The element's wrapper and type, without indices."""
-    if grammar.learns_inventory:
-        return shape_of(empty.node, grammar)
-    return kind_name(wrapper_name(empty.wrapper, grammar), empty.leaf.type)

@@ -2,15 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from eerecover.clauses.srl import find_predicates
-from eerecover.syntax.constructions import find_frame, find_setting, last_complement, overt_subject
+from eerecover.io.corpus import GoldDocument
+from eerecover.syntax.constructions import (
+    AFTER_MARKER,
+    RELATIVES,
+    Construction,
+    find_frame,
+    find_setting,
+    last_complement,
+    overt_subject,
+)
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
-from eerecover.trees.corpus import Document
 from eerecover.trees.empties import separate
 
 WordCounts = defaultdict[str, Counter[str]]  # word: event: count
@@ -38,8 +47,12 @@ def _events(sentence: Sentence) -> Iterator[tuple[int, str]]:
             yield from _participants(sentence, verb, use)
     for node, category in enumerate(label):
         if category in groups.clause and label[predicate := sentence.head_child[node]] in groups.verb_phrase:
-            kind, _, noun = find_setting(sentence, node)
-            if kind == "relative" and noun is not None and sentence.head_tag(node) not in groups.objectless:
+            construction, _, noun, _ = find_setting(sentence, node)
+            if (
+                construction is Construction.RELATIVE
+                and noun is not None
+                and sentence.head_tag(node) not in groups.objectless
+            ):
                 whole = overt_subject(sentence, node) is not None and last_complement(sentence, predicate) is not None
                 yield noun, "whole" if whole else "lacking"
 
@@ -77,10 +90,10 @@ def _use(sentence: Sentence, verb: int) -> str | None:
     if has_object:
         return "object"
     frame = find_frame(sentence, sentence.parent[verb])
-    kind = "" if frame.clause is None else find_setting(sentence, frame.clause).kind
-    if frame.marker or kind in ("disposal", "passive", "long passive"):
+    construction = None if frame.clause is None else find_setting(sentence, frame.clause).construction
+    if frame.marker or construction in AFTER_MARKER:
         return "moved"
-    return None if "relative" in kind else "alone"
+    return None if construction in RELATIVES else "alone"
 
 
 def extend_lexicon(base: Lexicon, counts: WordCounts, grammar: Grammar) -> Lexicon:
@@ -112,10 +125,10 @@ def extend_lexicon(base: Lexicon, counts: WordCounts, grammar: Grammar) -> Lexic
                 if tag != grammar.default_tags.get(phrase) and tag not in grammar.groups.punctuation:
                     new.tags[f"{phrase} {word}"] = tag
     tables = ("transitivity", "complement", "saturation", "agency", "personal", "objects", "starter", "tags")
-    return replace(base, **{table: getattr(new, table) | getattr(base, table) for table in tables})
+    return msgspec.structs.replace(base, **{table: getattr(new, table) | getattr(base, table) for table in tables})
 
 
-def learn_words(base: Lexicon, corpus: Iterable[Document], grammar: Grammar) -> Lexicon:
+def learn_words(base: Lexicon, corpus: Iterable[GoldDocument], grammar: Grammar) -> Lexicon:
     """``base``, extended by a treebank's own words."""
     trees = (separate(tree)[0] for document in corpus for tree in document.gold)
     return extend_lexicon(base, count_words(Sentence(tree, grammar, base) for tree in trees if tree), grammar)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from eerecover.pronouns.network import PronounNetwork
+from eerecover.pronouns.nrm.network import PronounNetwork
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon

@@ -4,16 +4,17 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from eerecover.assembly import existing_element
+from eerecover.doc import Candidate
+from eerecover.empties.ctb.candidates import find_candidates
+from eerecover.empties.existing import existing_element
+from eerecover.io.corpus import GoldDocument
 from eerecover.pronouns.tree_cues import TreeContext
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
-from eerecover.tagging.candidates import Candidate, find_candidates
 from eerecover.text.segmentation import locate, segment
 from eerecover.text.turns import Passage
 from eerecover.training.instances import project
-from eerecover.trees.corpus import Document
 from eerecover.trees.empties import separate
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.node import Node
@@ -68,7 +69,7 @@ def labelled_gaps(
         return None
     sentence = Sentence(bare, grammar, lexicon)
     if parse is None:
-        elements = [existing_element(sentence, placement) for placement in placements]
+        elements = [existing_element(sentence, site, subtree) for site, subtree in placements]
         pairs = [(element.candidate, element.pronoun) for element in elements]
     else:
         placed = project(sentence, find_candidates(sentence), list_empties(gold))
@@ -77,7 +78,7 @@ def labelled_gaps(
     return sentence, sorted(known, key=lambda pair: pair[0].gap)
 
 
-def from_trees(document: Document, grammar: Grammar, lexicon: Lexicon, parsed: bool = False) -> Lesson:
+def from_trees(document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parsed: bool = False) -> Lesson:
     context, lines = TreeContext(), []
     for number, gold in enumerate(document.gold):
         if found := labelled_gaps(gold, document.parsed[number] if parsed else None, grammar, lexicon):
@@ -88,7 +89,7 @@ def from_trees(document: Document, grammar: Grammar, lexicon: Lexicon, parsed: b
     return Lesson(lines, teaches_positions=False)
 
 
-def tree_lessons(corpus: Iterable[Document], grammar: Grammar, lexicon: Lexicon) -> Iterator[Lesson]:
+def tree_lessons(corpus: Iterable[GoldDocument], grammar: Grammar, lexicon: Lexicon) -> Iterator[Lesson]:
     """Each document that has pronoun labels, and its parses."""
     for document in corpus:
         if count_labels([lesson := from_trees(document, grammar, lexicon)]):

@@ -1,1 +1,1 @@
-"""Trees as values: reading, writing, and taking empty elements out and in."""
+"""Trees as values: their labels, and taking empty elements out and putting them in."""

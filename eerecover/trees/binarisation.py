@@ -18,7 +18,7 @@ def may_be_binarised(source: str) -> bool:
 def unbinarise(tree: Node) -> Node:
     """Return the tree that a binarised or collapsed one stands for. Any other comes back equal to what it was.
 
-    >>> from eerecover.trees.writer import write_tree
+    >>> from eerecover.io.writer import write_tree
     >>> rest = Node("IP|<VP-PU>", (Node("VP+VV", word="走"), Node("PU", word="。")))
     >>> write_tree(unbinarise(Node("ROOT+IP", (Node("NP+PN", word="我"), rest))))
     '(ROOT (IP (NP (PN 我)) (VP (VV 走)) (PU 。)))'

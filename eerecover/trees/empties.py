@@ -22,20 +22,17 @@ class Site(NamedTuple):
     end: int | None = None
 
 
-class Placement(NamedTuple):
-    """A subtree with no words, such as ``(NP-SBJ (-NONE- *pro*))``, and where it belongs."""
-
-    site: Site
-    node: Node
+# A subtree with no words, such as (NP-SBJ (-NONE- *pro*)), and where it belongs.
+Placed = tuple[Site, Node]
 
 
-def separate(tree: Node) -> tuple[Node | None, list[Placement]]:
+def separate(tree: Node) -> tuple[Node | None, list[Placed]]:
     """The tree without its wordless subtrees (None if it has no words), and those subtrees. Labels are untouched."""
     if tree.word is not None:
         return (None if is_empty(tree) else tree), []
     if not _has_wordless_part(tree):
         return tree, []
-    placements: list[Placement] = []
+    placements: list[Placed] = []
     return _prune(tree, 0, placements)[0], placements
 
 
@@ -49,7 +46,7 @@ def _has_wordless_part(tree: Node) -> bool:
     return False
 
 
-def _prune(node: Node, number: int, placements: list[Placement]) -> tuple[Node | None, int]:
+def _prune(node: Node, number: int, placements: list[Placed]) -> tuple[Node | None, int]:
     """``number`` counts the nodes that were kept before this phrase, and the result's those up to its end."""
     kept: list[Node] = []
     removed = []
@@ -70,15 +67,15 @@ def _prune(node: Node, number: int, placements: list[Placement]) -> tuple[Node |
             changed = True
     if not kept:
         return None, number
-    placements += [Placement(Site(number, position), child) for position, child in removed]
+    placements += [(Site(number, position), child) for position, child in removed]
     return Node(node.label, tuple(kept)) if changed else node, number + 1
 
 
-def insert(tree: Node, placements: Iterable[Placement], coindices: Mapping[int, int] | None = None) -> Node:
-    """The inverse of ``separate``. Placements at one site keep their order. ``coindices`` adds indices to nodes."""
-    arrivals: dict[int, list[Placement]] = {}
-    for placement in placements:
-        arrivals.setdefault(placement.site.parent, []).append(placement)
+def insert(tree: Node, placements: Iterable[Placed], coindices: Mapping[int, int] | None = None) -> Node:
+    """The inverse of ``separate``. Subtrees at one site keep their order. ``coindices`` adds indices to nodes."""
+    arrivals: dict[int, list[Placed]] = {}
+    for site, subtree in placements:
+        arrivals.setdefault(site.parent, []).append((site, subtree))
     indices = coindices or {}
     # The numbers still to come at which something changes, the nearest last.
     stops = [sys.maxsize, *sorted({*arrivals, *indices}, reverse=True)]
@@ -108,9 +105,22 @@ def insert(tree: Node, placements: Iterable[Placement], coindices: Mapping[int, 
     return tree
 
 
-def _receive(parent: Node, placements: list[Placement]) -> Node:
+def order_in_gap(site: Site) -> tuple[int, int, int]:
+    """Return a key that sorts the sites of one gap from left to right.
+
+    Those that end a phrase come first, innermost first. Then come those that open a phrase, outermost first.
+    """
+    if site.position > 0:
+        return 0, site.parent, site.layer is None
+    return 1, -site.parent, site.layer is None
+
+
+def _receive(parent: Node, placements: list[Placed]) -> Node:
     """Return the node with the subtrees that belong among its children, and the layers that they bring."""
     label = parent.label
+    if len(placements) == 1 and placements[0][0].layer is None:  # by far the commonest case
+        site, arrival = placements[0]
+        return Node(label, (*parent.children[: site.position], arrival, *parent.children[site.position :]))
     # Each child has a cell, which also takes what arrives before that child. The last cell is for the end.
     cells = [[child] for child in parent.children] + [[]]
     for site, arrival in reversed(placements):
@@ -135,8 +145,8 @@ def _receive(parent: Node, placements: list[Placement]) -> Node:
 def strip(tree: Node, keep_function_tags: bool = False, collapse: bool = False) -> Node:
     """Remove empty elements, indices and function tags. ``collapse`` also merges unary chains of one category.
 
-    >>> from eerecover.trees.reader import read_tree
-    >>> from eerecover.trees.writer import write_tree
+    >>> from eerecover.io.reader import read_tree
+    >>> from eerecover.io.writer import write_tree
     >>> write_tree(strip(read_tree("(IP (NP-SBJ-1 (-NONE- *pro*)) (VP (VV 养) (NP-OBJ (NN 猫))))")))
     '(IP (VP (VV 养) (NP (NN 猫))))'
     """

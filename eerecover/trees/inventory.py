@@ -6,7 +6,7 @@ from eerecover.trees.labels import Label, Leaf, parse_label, parse_leaf
 from eerecover.trees.node import Node, is_empty
 
 
-class Occurrence(NamedTuple):
+class EmptyLeaf(NamedTuple):
     """One empty leaf.
 
     ``gap`` counts the overt words before it. ``host`` is the span of the lowest phrase around it that has words, and
@@ -19,12 +19,13 @@ class Occurrence(NamedTuple):
     host: tuple[int, int]
     antecedent: tuple[int, int] | None
     node: Node
+    number: int  # among the tree's empty leaves
 
 
-def list_empties(tree: Node) -> list[Occurrence]:
+def list_empties(tree: Node) -> list[EmptyLeaf]:
     """Every empty leaf, left to right.
 
-    >>> from eerecover.trees.reader import read_tree
+    >>> from eerecover.io.reader import read_tree
     >>> [(e.gap, e.antecedent) for e in list_empties(read_tree("(IP (NP-1 (NN 茶)) (VP (VV 喝) (NP (-NONE- *T*-1))))"))]
     [(2, (0, 1))]
     """
@@ -56,5 +57,5 @@ def list_empties(tree: Node) -> list[Occurrence]:
     for number, (position, node, wrapper) in enumerate(leaves):
         leaf = parse_leaf(node.word or "")
         host = hosts.get(number, (position, position))
-        occurrences.append(Occurrence(position, leaf, parse_label(wrapper), host, spans.get(leaf.coindex), node))
+        occurrences.append(EmptyLeaf(position, leaf, parse_label(wrapper), host, spans.get(leaf.coindex), node, number))
     return occurrences

@@ -1,12 +1,13 @@
 """Commas, predicates and arguments, and the hierarchy of clauses."""
 
-import numpy as np
+from dataclasses import replace
+
 import pytest
 
-from eerecover.clauses.commas import classify_commas, comma_features, ends_sentence
-from eerecover.clauses.hierarchy import Hierarchy
-from eerecover.clauses.srl import argument_candidates, find_predicates, identify_arguments, is_argument
-from eerecover.learn.linear import BinaryModel
+from eerecover.clauses.commas import comma_features, ends_sentence
+from eerecover.clauses.srl import argument_candidates, find_predicates, is_argument
+from eerecover.clauses.stages import CommaStage
+from eerecover.learn.linear import constant_model
 
 WIND, BOAT = "(NP (NN 风)) (VP (VV 停))", "(NP (NN 船)) (VP (VV 开))"
 TWO_SENTENCES = f"(IP (IP {WIND}) (PU ，) (IP {BOAT}) (PU 。))"
@@ -40,31 +41,31 @@ def test_comma_features(lay_out):
     assert {f"x{n}" for n in range(1, 12)} | {f"k{n}" for n in range(1, 7)} <= templates
 
 
-def test_comma_classifier(lay_out, model):
-    assert classify_commas(lay_out(TWO_SENTENCES), model.commas)[2] > 0.5
-    assert classify_commas(lay_out(TWO_VERBS), model.commas)[3] < 0.5
+def test_comma_classifier(annotate):
+    assert annotate(TWO_SENTENCES).commas[2] > 0.5
+    assert annotate(TWO_VERBS).commas[3] < 0.5
 
 
-@pytest.mark.parametrize(("bias", "spans"), [(-8.0, [(0, 7)]), (8.0, [(0, 4), (4, 6)])])
-def test_end_of_sentence_comma_parts_the_clauses(lay_out, model, bias, spans):
-    hierarchy = Hierarchy(lay_out(TWO_VERBS), BinaryModel([], np.zeros(0), bias), model.arguments)
-    assert sorted((clause.start, clause.end) for clause in hierarchy.clauses if clause.arguments) == spans
+@pytest.mark.parametrize(("ends", "spans"), [(False, [(0, 7)]), (True, [(0, 4), (4, 6)])])
+def test_end_of_sentence_comma_parts_the_clauses(annotate, model, ends, spans):
+    clauses = annotate(TWO_VERBS, replace(model, commas=CommaStage(constant_model(ends)))).clauses
+    assert sorted((clause.start, clause.end) for clause in clauses.innermost_first if clause.arguments) == spans
 
 
-def test_semantic_roles(lay_out, model):
+def test_semantic_roles(lay_out, annotate):
     tree = "(IP (NP-TMP (NT 明天)) (NP-SBJ (PN 他)) (VP (ADVP (AD 也)) (VP (VV 会) (VP (VV 修) (NP-OBJ (NN 钟))))))"
-    gold, bare = lay_out(tree), lay_out(tree.replace("-TMP", "").replace("-SBJ", "").replace("-OBJ", ""))
+    gold, bare = lay_out(tree), annotate(tree.replace("-TMP", "").replace("-SBJ", "").replace("-OBJ", ""))
     (predicate,) = find_predicates(gold)
     candidates = sorted(node for node, _ in argument_candidates(gold, predicate))
     assert texts(gold, [predicate, *candidates]) == ["修", "明天", "他", "钟"]
     assert [is_argument(gold, node) for node in candidates] == [False, True, True]
-    assert texts(bare, sorted(identify_arguments(bare, predicate, model.arguments))) == ["他", "钟"]
+    assert texts(bare.sentence, sorted(bare.clauses.arguments)) == ["他", "钟"]
 
 
-def test_hierarchy_is_innermost_first(lay_out, model):
-    sentence = lay_out(
+def test_hierarchy_is_innermost_first(annotate):
+    doc = annotate(
         "(IP (NP (PN 我)) (VP (VV 知道) (IP (NP (PN 他)) (VP (VV 读) (NP (CP (IP (NP (PN 你)) (VP (VV 写))) (DEC 的)) (NP (NN 诗)))))))"
     )
-    clauses = [clause for clause in Hierarchy(sentence, model.commas, model.arguments).clauses if clause.arguments]
+    clauses = [clause for clause in doc.clauses.innermost_first if clause.arguments]
     assert [(clause.start, clause.end, clause.level) for clause in clauses] == [(4, 6, 0), (2, 8, 1), (0, 8, 2)]
     assert [clause.subclauses for clause in clauses] == [[], clauses[:1], clauses[1:2]]

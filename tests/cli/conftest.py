@@ -2,15 +2,11 @@
 
 import io
 import sys
-from functools import cache
 from typing import NamedTuple
 
 import pytest
 
 from eerecover.cli.main import main
-from eerecover.model import load_model
-
-_default_model = cache(load_model)
 
 
 class Outcome(NamedTuple):
@@ -28,15 +24,8 @@ class Outcome(NamedTuple):
 
 @pytest.fixture
 def cli(tmp_path, monkeypatch, capsys):
-    """Call ``main`` in ``tmp_path``. The default model is loaded once for all tests."""
+    """Call ``main`` in ``tmp_path``."""
     monkeypatch.chdir(tmp_path)
-    for module in ("jobs.recovery", "cli.clauses", "cli.pronouns"):
-        monkeypatch.setattr(
-            f"eerecover.{module}.load_model",
-            lambda name, encoder: (
-                _default_model() if (name, encoder) == ("default", None) else load_model(name, encoder)
-            ),
-        )
 
     def run(*arguments, stdin=""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))

@@ -11,8 +11,8 @@ import pytest
 from trees_in_common import BARE
 
 import eerecover
-from eerecover import batching
-from eerecover.pipeline import Pipeline
+from eerecover.io import batching
+from eerecover.pipeline import run_pipeline
 from eerecover.resources import data_dir
 
 DATA = Path(__file__).parents[1] / "data"
@@ -42,13 +42,13 @@ def test_batches_are_bounded_and_a_documents_cuts_are_its_own(seed):
 def test_wide_trees_are_recovered_one_at_a_time(cli, monkeypatch, way):
     with gzip.open(DATA / "faults" / "60-wide-trees.mrg.gz", "rt", encoding="utf-8") as stream:
         trees = [stream.readline() for _ in range(3)]
-    lengths, original = [], Pipeline.recover_batch
+    lengths = []
 
-    def recover_batch(self, batch, *others):
-        lengths.append(len(batch))
-        return original(self, batch, *others)
+    def run_and_count(model, docs, context):
+        lengths.append(len(docs))
+        run_pipeline(model, docs, context)
 
-    monkeypatch.setattr(Pipeline, "recover_batch", recover_batch)
+    monkeypatch.setattr("eerecover.recoverer.run_pipeline", run_and_count)
     out = eerecover.recover_document(trees) if way == "api" else cli("-", stdin="".join(trees)).out.splitlines()
     assert (len(out), max(lengths)) == (3, 1)
 
@@ -62,10 +62,10 @@ def test_the_size_of_batches_changes_no_answer(cli, monkeypatch, form):
 
 
 def test_running_out_of_memory_is_a_message(cli, monkeypatch):
-    def fail(*_):
+    def fail(*_, context):
         raise MemoryError
 
-    monkeypatch.setattr(Pipeline, "recover_batch", fail)
+    monkeypatch.setattr("eerecover.recoverer.run_pipeline", fail)
     cli("-", "-o", "out.mrg", stdin=BARE).assert_refused("out of memory")
     assert list(Path().iterdir()) == []
 

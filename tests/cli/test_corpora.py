@@ -9,11 +9,11 @@ from trees_in_common import GOLD
 from eerecover.experiments.parsing.exchange import read_trees, write_trees
 from eerecover.experiments.parsing.pieces import cut_tree
 from eerecover.experiments.parsing.tokens import with_tokens
-from eerecover.model import load_model
+from eerecover.io.corpus import read_corpus
+from eerecover.io.ldc import Release
+from eerecover.model.load import load_model
 from eerecover.resources import data_dir
-from eerecover.trees.corpus import read_corpus
 from eerecover.trees.empties import strip
-from eerecover.trees.ldc import Release
 from eerecover.trees.node import overt_words
 
 CONDITIONS = ["none", "gold-positions", "gold-types", "linear", "structured", "hybrid", "reparsed"]
@@ -97,7 +97,7 @@ def test_coref_links_a_pronoun_within_its_part(write, tmp_path):
 def test_coref_trains_the_resolver(cli, write, model):
     write_ontonotes(write, [COREF] * 100)
     assert cli("train", "on", "-o", "my.npz").status == 0
-    assert load_model("my.npz").resolver.features != model.resolver.features
+    assert load_model("my.npz").resolver.ranker.features != model.resolver.ranker.features
     last = cli("-", "--model", "my.npz", "--resolve", "--format", "jsonl", stdin=PARSE).out.splitlines()[1]
     assert json.loads(last)["empties"][0]["antecedent"]["text"] == "邻居阿姨"
 

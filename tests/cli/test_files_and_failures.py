@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from eerecover.model import DEFAULT_MODEL
+from eerecover.model.load import DEFAULT_MODEL
 
 TREE = "(ROOT (IP (NP (PN 她)) (VP (VV 養) (NP (NN 貓)))))\n"
 DROPPED = "(ROOT (IP (VP (VV 吃) (AS 了) (NP (NN 饭))) (PU 。)))\n"
@@ -93,7 +93,7 @@ def test_an_interrupt_leaves_out_as_it_was(cli, write, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("eerecover.jobs.recovery.format_result", interrupt)
+    monkeypatch.setattr("eerecover.jobs.recovery.format_doc", interrupt)
     path = write("in.mrg", DROPPED)
     assert cli(path, "-o", path) == (130, "", "")
     assert (path.read_text("utf-8"), listing()) == (DROPPED, ["in.mrg"])

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from trees_in_common import BARE, GOLD
 
-from eerecover.model import DEFAULT_MODEL
+from eerecover.model.load import DEFAULT_MODEL
 
 FAULTS = Path(__file__).parents[1] / "data" / "faults"
 CONLLU = (FAULTS.parent / "inputs" / "stanza.conllu").read_bytes()
@@ -27,7 +27,7 @@ def snapshot():
 def receipts(request, monkeypatch):
     """Both ways to keep a receipt."""
     if request.param == "hidden files":
-        monkeypatch.setattr("eerecover.receipts._set_attribute", lambda *_: False)
+        monkeypatch.setattr("eerecover.io.receipts._set_attribute", lambda *_: False)
 
 
 @pytest.mark.parametrize(

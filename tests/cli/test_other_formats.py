@@ -11,10 +11,10 @@ from stanza.utils.conll import CoNLL
 from trees_in_common import BARE, GOLD
 
 from eerecover.errors import InputError
+from eerecover.io.files import TreeFile
+from eerecover.io.reader import read_tree
+from eerecover.io.writer import escape, write_tree
 from eerecover.resources import data_dir
-from eerecover.trees.files import TreeFile
-from eerecover.trees.reader import read_tree
-from eerecover.trees.writer import escape, write_tree
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 SAMPLES = ["conll2012.v4_gold_conll", "ontonotes.onf", "stanza.conllu"]

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import eerecover
-from eerecover.trees.lines import MAX_LINE
+from eerecover.io.lines import MAX_LINE
 from eerecover.trees.node import overt_words
 
 CHAT = "吃饭了吗？\n还没有，不太饿。\n"

@@ -10,11 +10,11 @@ import pytest
 from trees_in_common import BARE, GOLD
 from udtools.validator import Validator
 
+from eerecover.io.files import TreeFile
+from eerecover.io.reader import read_tree
+from eerecover.io.writer import write_tree
 from eerecover.resources import data_dir
-from eerecover.trees.files import TreeFile
 from eerecover.trees.node import overt_words
-from eerecover.trees.reader import read_tree
-from eerecover.trees.writer import write_tree
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 PARSES = sorted((data_dir("treebank") / "dev").glob("*.parsed"))[::8]

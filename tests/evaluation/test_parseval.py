@@ -9,7 +9,7 @@ import pytest
 
 from eerecover.evaluation.parseval import read_parse, scored_brackets
 from eerecover.evaluation.scores import Counts
-from eerecover.trees.reader import read_tree
+from eerecover.io.reader import read_tree
 
 FOLDER = Path(os.environ.get("EVALB", Path(__file__).parents[2] / "build" / "evalb"))
 PHRASES = ("NP", "NP-SBJ", "NP-1", "VP", "VP=2", "CP", "IP", "ADVP", "PRT")

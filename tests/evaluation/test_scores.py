@@ -4,9 +4,9 @@ import pytest
 
 from eerecover.evaluation.agreement import measure_agreement
 from eerecover.evaluation.scores import METRICS, Counts, Scores
+from eerecover.io.reader import read_tree
+from eerecover.io.writer import write_tree
 from eerecover.trees.empties import strip
-from eerecover.trees.reader import read_tree
-from eerecover.trees.writer import write_tree
 
 GOLD = "(IP (NP-SBJ (-NONE- *pro*:我)) (VP (VV 找) (NP (CP (WHNP-1 (-NONE- *OP*)) (CP (IP (NP-SBJ (-NONE- *T*-1)) (VP (VV 磨刀))) (DEC 的))) (NP (NN 师傅)))))"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from eerecover.evaluation.validation import index_faults, link_faults, tree_faults
-from eerecover.trees.reader import read_tree
+from eerecover.io.reader import read_tree
 
 GOOD = "( (IP (NP-SBJ (-NONE- *pro*:我)) (VP (VV 找) (NP-OBJ (CP (WHNP-1 (-NONE- *OP*)) (CP (IP (NP-SBJ (PN 他)) (VP (VV 借) (NP-OBJ (-NONE- *T*-1)))) (DEC 的))) (NP (NN 锤子))))))"
 HEADER = "tree\tgap\tpronoun\tantecedent_tree\tstart\tend\ttext"

@@ -10,11 +10,11 @@ from eerecover.experiments.parsing.exchange import write_trees
 from eerecover.experiments.parsing.pieces import cut_tokens, cut_tree, join_trees
 from eerecover.experiments.parsing.stanza_parser import Parser, write_vectors
 from eerecover.experiments.parsing.tokens import with_tokens, without_tokens
+from eerecover.io.reader import read_tree
 from eerecover.training.instances import read_answers
 from eerecover.trees.empties import strip
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.node import FAILED_PARSE, overt_words, tokens_of
-from eerecover.trees.reader import read_tree
 
 ENGLISH = [read_tree(line) for line in english_trees(1, seed=0).splitlines()]
 

@@ -6,14 +6,14 @@ import pytest
 
 from eerecover import batching
 from eerecover.errors import InputError
+from eerecover.io.files import find_files
+from eerecover.io.reader import parse_skimmed, read_records
+from eerecover.io.writer import write_tree
 from eerecover.jobs import chunks
 from eerecover.jobs.recovery import Task, recover_batches
 from eerecover.jobs.stream import read_batches
-from eerecover.options import Options
+from eerecover.options import complete_options
 from eerecover.trees.empties import strip
-from eerecover.trees.files import find_files
-from eerecover.trees.reader import parse_skimmed, read_records
-from eerecover.trees.writer import write_tree
 
 QUIET = "(IP (NP (NN 雨)) (VP (VV 停)))"
 
@@ -36,12 +36,12 @@ def test_any_cut_gives_the_same_bytes_and_the_same_probabilities(dev, tmp_path, 
     (tmp_path / "a.speakers").write_text("\n".join(speakers), encoding="utf-8")
 
     def exactly(form, result, *_):
-        return f"{result.number} {result.tree} {result.pronoun_scores} {result.referents}\n"
+        return f"{result.number} {result.tree} {[(p.pronoun_score, p.referent) for p in result.predictions]}\n"
 
-    monkeypatch.setattr("eerecover.jobs.recovery.format_result", exactly)
+    monkeypatch.setattr("eerecover.jobs.recovery.format_doc", exactly)
     monkeypatch.setattr(batching, "MAX_SIZE", size)
     monkeypatch.setattr(chunks, "CHUNK_TREES", 1)
-    task, files = Task("default", None, Options(resolve=True), "jsonl"), find_files([tmp_path / "a.mrg"])
+    task, files = Task("default", None, complete_options({"resolve": True}), "jsonl"), find_files([tmp_path / "a.mrg"])
     whole = list(recover_batches(task, read_batches(files, speakers=True)))
     cut = list(chunks.cut_chunks(read_batches(files, speakers=True, skim=True), 2))
     assert sum(chunk.context is not None for chunk in cut) >= 8

@@ -10,7 +10,7 @@ from huggingface_hub.errors import LocalEntryNotFoundError
 
 import eerecover
 from eerecover.cli.main import main
-from eerecover.model import load_model
+from eerecover.model.load import load_model
 from eerecover.pronouns.bert import ENCODER, REVISION, Encoder, Stream
 from eerecover.recoverer import Recoverer
 from eerecover.text.turns import Mark, Passage, Turn
@@ -59,7 +59,7 @@ def test_a_line_longer_than_the_encoders_window(bert):
 
 def test_windows_hold_each_site_once(bert):
     stream = Stream(list(range(1000, 3000)), [0, 0, *range(5, 2000, 7)])
-    windows = list(bert.bert.encoder.windows(stream, context=48))
+    windows = list(bert.pronouns.bert.encoder.windows(stream, context=48))
     assert [window.tokens[site] for window in windows for site in window.sites] == [1000 + s for s in stream.sites]
     assert max(len(window.tokens) for window in windows) <= 512
 
@@ -70,7 +70,9 @@ def test_training_gives_weights_like_those_that_ship(bert):
     lessons = [from_text(passage, bert.grammar, bert.lexicon)] * 4
     weights = fit_positions(encoder, lessons, 0, no_progress)
     weights |= fit_pronouns(encoder, read_gaps(encoder, lessons, no_progress), bert.grammar.pronouns, 0, no_progress)
-    assert {name: array.shape for name, array in weights.items()} == {n: h.shape for n, h in bert.bert.heads.items()}
+    assert {name: array.shape for name, array in weights.items()} == {
+        n: h.shape for n, h in bert.pronouns.bert.heads.items()
+    }
     assert all(array.any() for name, array in weights.items() if name.endswith(".up"))
 
 

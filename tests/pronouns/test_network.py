@@ -8,7 +8,7 @@ import torch
 
 import eerecover
 from eerecover.pronouns.discourse import Gap
-from eerecover.pronouns.reader import NetworkReader
+from eerecover.pronouns.nrm.reader import NetworkReader
 from eerecover.training import fit_nrm
 from eerecover.training.fit_network import Schedule, fit_network, make_batch, new_network, score_batch, with_cues
 from eerecover.training.pronoun_data import from_trees
@@ -31,7 +31,7 @@ def read(network, batch, cuts=()):
 
 
 def test_numpy_agrees_with_torch(model, lessons):
-    network = model.pronouns
+    network = model.pronouns.network
     batch = make_batch(lessons, network.vocabulary.persons)
     weights = {name: torch.from_numpy(array) for name, array in network.weights.items()}
     page, odds, _, scores = score_batch(network, weights, batch, dropout=0.0)
@@ -43,9 +43,9 @@ def test_numpy_agrees_with_torch(model, lessons):
 
 @pytest.mark.parametrize("size", [1, 7])
 def test_where_batches_are_cut_changes_nothing(model, lessons, size):
-    batch = make_batch(lessons, model.pronouns.vocabulary.persons)
-    parts = read(model.pronouns, batch, range(size, len(batch.lines), size))
-    for whole, cut in zip(read(model.pronouns, batch), parts, strict=True):
+    batch = make_batch(lessons, model.pronouns.network.vocabulary.persons)
+    parts = read(model.pronouns.network, batch, range(size, len(batch.lines), size))
+    for whole, cut in zip(read(model.pronouns.network, batch), parts, strict=True):
         np.testing.assert_allclose(cut, whole, atol=1e-3)
 
 

@@ -5,12 +5,12 @@ import torch
 
 import eerecover
 from eerecover import Antecedent, Speaker
+from eerecover.io.writer import write_tree
 from eerecover.learn.arithmetic import Arithmetic
 from eerecover.training.antecedents import known_gaps
 from eerecover.training.descent import TorchArithmetic
 from eerecover.trees.empties import strip
 from eerecover.trees.node import overt_words
-from eerecover.trees.writer import write_tree
 
 PAINTER = "(IP (NP (NR 周桂兰)) (VP (VC 是) (NP (NN 画家))) (PU 。))"
 GRADUATED = "(IP (VP (NP (NT 1987年)) (VP (VV 毕业) (PP (P 于) (NP (NN 美院))))) (PU 。))"
@@ -52,7 +52,7 @@ def test_antecedents_point_at_their_words_and_change_no_tree(dev):
 def test_numpy_agrees_with_torch_and_padding_changes_nothing(model, dev):
     found = known_gaps(dev[0], model.grammar, model.lexicon)
     problems, pronouns = zip(*[(mentions.problem(gap, name), name) for mentions, gap, name, _ in found], strict=True)
-    resolver, inputs = model.resolver, model.resolver.encode(problems, pronouns)
+    resolver, inputs = model.resolver.ranker, model.resolver.ranker.encode(problems, pronouns)
     weights = {name: torch.from_numpy(array) for name, array in resolver.weights.items()}
     scores = resolver.scores(inputs, Arithmetic(resolver.weights))
     np.testing.assert_allclose(scores, resolver.scores(inputs, TorchArithmetic(weights, 0.0)).numpy(), atol=1e-2)

@@ -7,11 +7,11 @@ import random
 import pytest
 
 from eerecover import InputError
+from eerecover.io.lines import TextFile
 from eerecover.text.inline import read_inline, read_turn
 from eerecover.text.segmentation import locate, segment
 from eerecover.text.standoff import read_standoff
 from eerecover.text.turns import Mark, Turn, checksum
-from eerecover.trees.lines import TextFile
 
 LINES = ["到了吗", "忘了伞"]
 

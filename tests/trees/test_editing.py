@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from eerecover.trees.empties import Placement, Site, forget, free_indices, insert, separate, strip
-from eerecover.trees.files import find_files
+from eerecover.io.files import find_files
+from eerecover.io.reader import read_tree
+from eerecover.io.writer import write_tree
+from eerecover.trees.empties import Site, forget, free_indices, insert, separate, strip
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.labels import TYPES, parse_label, parse_leaf
 from eerecover.trees.node import Node, overt_words, walk
-from eerecover.trees.reader import read_tree
-from eerecover.trees.writer import write_tree
 
 ROOT = Path(__file__).parents[2]
 
@@ -103,7 +103,7 @@ def test_a_new_index_avoids_gapping_indices():
 
 
 def test_insert_adds_a_layer_and_an_index():
-    operator = Placement(Site(1, 0, "CP"), read_tree("(WHNP (-NONE- *OP*))"))
+    operator = (Site(1, 0, "CP"), read_tree("(WHNP (-NONE- *OP*))"))
     assert (
         write_tree(insert(read_tree("(CP-APP=2 (DEC 的))"), [operator], {1: 3}))
         == "(CP-APP-3=2 (WHNP (-NONE- *OP*)) (CP (DEC 的)))"

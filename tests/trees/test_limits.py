@@ -7,11 +7,11 @@ import pytest
 
 import eerecover
 from eerecover.errors import InputError
-from eerecover.trees.convert import to_node
+from eerecover.io.convert import to_node
+from eerecover.io.reader import read_tree
+from eerecover.io.writer import escape, write_tree
 from eerecover.trees.limits import MAX_TREE_CHARACTERS
 from eerecover.trees.node import MAX_DEPTH, MAX_NODES, Node, overt_words
-from eerecover.trees.reader import read_tree
-from eerecover.trees.writer import escape, write_tree
 
 RELATIVES = (MAX_DEPTH - 4) // 4
 DEEP = "(ROOT (IP (VP (VV 看) " + "(NP (CP (IP (VP (VV 养) " * RELATIVES + "(NP (NN 猫))" + ")) (DEC 的)) (NP (NN 人)))" * RELATIVES + ")))"  # fmt: skip

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from eerecover.errors import InputError
 from eerecover.experiments.parsing.tokens import without_tokens
-from eerecover.output import open_text
-from eerecover.trees.files import TreeFile
-from eerecover.trees.lines import TextFile
+from eerecover.io.files import TreeFile
+from eerecover.io.lines import TextFile
+from eerecover.io.output import open_text
+from eerecover.io.writer import escape, write_tree
 from eerecover.trees.node import Node, tokens_of
-from eerecover.trees.writer import escape, write_tree
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 
-from eerecover.syntax.grammar import Grammar, Groups
+from eerecover.syntax.grammar import Grammar
+from eerecover.syntax.grammar_schema import LabelGroups
 from eerecover.trees.node import FAILED_PARSE, Node, overt_words
 
 
@@ -51,12 +52,12 @@ def join_trees(pieces: Sequence[Node], grammar: Grammar) -> Node:
     return Node("ROOT", (Node(min(groups.clause), tuple(children)),))
 
 
-def _closing_marks(nodes: Sequence[Node], groups: Groups) -> tuple[Sequence[Node], Sequence[Node]]:
+def _closing_marks(nodes: Sequence[Node], groups: LabelGroups) -> tuple[Sequence[Node], Sequence[Node]]:
     end = len(nodes)
     while end and nodes[end - 1].label in groups.punctuation:
         end -= 1
     return nodes[:end], nodes[end:]
 
 
-def _is_one_clause(node: Node, groups: Groups) -> bool:
+def _is_one_clause(node: Node, groups: LabelGroups) -> bool:
     return node.label not in groups.clause or any(child.label in groups.verb_phrase for child in node.children)

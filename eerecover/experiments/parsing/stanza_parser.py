@@ -18,10 +18,10 @@ from stanza.models.constituency import parser_training
 from stanza.models.constituency.parse_tree import Tree
 
 from eerecover.errors import ModelError
-from eerecover.output import open_atomically
+from eerecover.io.convert import like, to_node
+from eerecover.io.output import open_atomically
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.training.train import Progress, no_progress
-from eerecover.trees.convert import like, to_node
 from eerecover.trees.node import FAILED_PARSE, Node
 
 # A small network with a high rate: stanza's defaults need days on a processor.

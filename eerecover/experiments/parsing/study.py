@@ -3,11 +3,15 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+import msgspec
+
 from eerecover._version import __version__
+from eerecover.doc import Doc
 from eerecover.errors import InputError
 from eerecover.evaluation.parseval import read_parse, scored_brackets
 from eerecover.evaluation.scores import Counts, Scores
@@ -15,15 +19,16 @@ from eerecover.experiments.parsing.exchange import Task, read_trees, write_lines
 from eerecover.experiments.parsing.pieces import cut_tokens, cut_tree, join_trees
 from eerecover.experiments.parsing.tokens import with_tokens
 from eerecover.experiments.trials import recover_corpus
-from eerecover.model import Model, load_model, save_model
-from eerecover.pipeline import Result
+from eerecover.io.corpus import GoldDocument
+from eerecover.io.writer import write_tree
+from eerecover.model.load import load_model
+from eerecover.model.model import Model
+from eerecover.model.save import save_model
 from eerecover.training.instances import read_answers
 from eerecover.training.lexicon import learn_words
 from eerecover.training.train import Progress, Settings, train
-from eerecover.trees.corpus import Document
 from eerecover.trees.empties import strip
 from eerecover.trees.node import Node, overt_words, tokens_of
-from eerecover.trees.writer import write_tree
 
 NONE, POSITIONS, TYPES, REPARSED = "none", "gold-positions", "gold-types", "reparsed"
 TAGGERS = ("linear", "structured", "hybrid")
@@ -32,12 +37,12 @@ CONDITIONS = (NONE, POSITIONS, TYPES, *TAGGERS, REPARSED)
 Figures = dict[str, dict[str, Counts]]
 
 
-def _with_words(corpus: Sequence[Document]) -> list[Document]:
-    documents = [Document(d.name, [tree for tree in d.gold if overt_words(tree)], []) for d in corpus]
+def _with_words(corpus: Sequence[GoldDocument]) -> list[GoldDocument]:
+    documents = [GoldDocument(d.name, [tree for tree in d.gold if overt_words(tree)], []) for d in corpus]
     return [document for document in documents if document.gold]
 
 
-def _trees(corpus: Sequence[Document]) -> list[Node]:
+def _trees(corpus: Sequence[GoldDocument]) -> list[Node]:
     return [tree for document in corpus for tree in document.gold]
 
 
@@ -45,7 +50,7 @@ class Study:
     """The data and taggers that all runs of a parser share. ``base`` lends its grammar and lexicon."""
 
     def __init__(
-        self, training: Sequence[Document], test: Sequence[Document], base: Model, seed: int, progress: Progress
+        self, training: Sequence[GoldDocument], test: Sequence[GoldDocument], base: Model, seed: int, progress: Progress
     ) -> None:
         self._training, self.test = training, _with_words(test)
         self._train_trees, self._gold = _trees(_with_words(training)), _trees(self.test)
@@ -57,7 +62,9 @@ class Study:
         """Of all that stored work depends on, the parser apart."""
         parses = [tree for document in self._training for tree in document.parsed]
         trees = [list(map(write_tree, part)) for part in (self._train_trees, parses, self._gold)]
-        whole = json.dumps([trees, self._base.grammar.data, self._base.about, self._seed, __version__])
+        whole = json.dumps(
+            [trees, msgspec.to_builtins(self._base.grammar.tables), self._base.about, self._seed, __version__]
+        )
         return hashlib.sha256(whole.encode()).hexdigest()[:12]
 
     def open(self, folder: Path) -> None:
@@ -78,9 +85,7 @@ class Study:
             if not path.is_file():
                 lexicon = learn_words(base.lexicon, self._training, base.grammar)
                 settings = Settings(view, self._seed, forms=("plain", "parsed"))
-                model = train(
-                    self._training, base.grammar, lexicon, base.pronouns, base.resolver, settings, self._progress
-                )
+                model = train(self._training, replace(base, lexicon=lexicon), settings, self._progress)
                 save_model(model, path)
             self._taggers[view] = load_model(path)
         return self._taggers[view]
@@ -102,26 +107,26 @@ class Study:
             yield from (tokens_of(with_tokens(strip(t) if name == NONE else t, name == TYPES)) for t in self._gold)
             return
         first = Task(folder / NONE)
-        results = self._recover("hybrid" if name == REPARSED else name, first.parses())
+        docs = self._recover("hybrid" if name == REPARSED else name, first.parses())
         if name == REPARSED:
-            for tokens, result in zip(first.inputs(), results, strict=True):
-                yield from cut_tokens(tokens, _found_ends(result))
+            for tokens, doc in zip(first.inputs(), docs, strict=True):
+                yield from cut_tokens(tokens, _found_ends(doc))
         else:
-            write_trees(folder / name / "recovered.mrg", [result.tree for result in results])
-            for tokens, result in zip(first.inputs(), results, strict=True):
-                yield tokens_of(with_tokens(result.tree)) if result.sentence else tokens
+            write_trees(folder / name / "recovered.mrg", [doc.tree for doc in docs])
+            for tokens, doc in zip(first.inputs(), docs, strict=True):
+                yield tokens_of(with_tokens(doc.tree)) if doc.words else tokens
 
     def _sentence_ends(self, gold: Node) -> set[int]:
         answers = read_answers(gold, self._base.grammar, self._base.lexicon)
         return answers.sentence_ends if answers else set()
 
-    def with_parses(self, parses: Iterable[Node]) -> list[Document]:
+    def with_parses(self, parses: Iterable[Node]) -> list[GoldDocument]:
         """The test documents, with these as their automatic trees."""
         remaining = iter(parses)
         return [document._replace(parsed=list(islice(remaining, len(document.gold)))) for document in self.test]
 
-    def _recover(self, view: str, parses: Iterable[Node]) -> list[Result]:
-        return [result for _, result in recover_corpus(self.tagger(view), self.with_parses(parses), "parsed")]
+    def _recover(self, view: str, parses: Iterable[Node]) -> list[Doc]:
+        return [doc for _, doc in recover_corpus(self.tagger(view), self.with_parses(parses), "parsed")]
 
     def score(self, folder: Path, punctuation: str) -> Figures:
         """Of the conditions whose parses are back."""
@@ -133,7 +138,7 @@ class Study:
             sentences = Task(folder / NONE).inputs()
             groups = _regroup(done[REPARSED].inputs(), parses[REPARSED], sentences)
             parses[REPARSED] = [join_trees(group, self._base.grammar) for group in groups]
-            recovered["hybrid, reparsed"] = [result.tree for result in self._recover("hybrid", parses[REPARSED])]
+            recovered["hybrid, reparsed"] = [doc.tree for doc in self._recover("hybrid", parses[REPARSED])]
             commas = self._commas(self._recover("hybrid", Task(folder / NONE).parses()))
         figures: Figures = {"brackets": {}, "position": {}, "typed": {}, "commas": commas}
         for name, trees in parses.items():
@@ -147,20 +152,20 @@ class Study:
             figures["position"][name], figures["typed"][name] = scores.metrics["position"], scores.metrics["typed"]
         return figures
 
-    def _commas(self, results: Sequence[Result]) -> dict[str, Counts]:
+    def _commas(self, docs: Sequence[Doc]) -> dict[str, Counts]:
         """Over all commas, precision, recall and F are the accuracy."""
         counts = {name: Counts() for name in ("end of sentence", "not an end", "all")}
-        for gold, result in zip(self._gold, results, strict=True):
-            commas = set(result.hierarchy.commas) if result.hierarchy else set()
-            wanted, found = self._sentence_ends(gold) & commas, _found_ends(result)
+        for gold, doc in zip(self._gold, docs, strict=True):
+            commas = set(doc.commas)
+            wanted, found = self._sentence_ends(gold) & commas, _found_ends(doc)
             counts["end of sentence"].add(wanted, found)
             counts["not an end"].add(commas - wanted, commas - found)
             counts["all"].add(*([(comma, comma in ends) for comma in commas] for ends in (wanted, found)))
         return counts
 
 
-def _found_ends(result: Result) -> set[int]:
-    return set(result.hierarchy.sentence_ends) if result.hierarchy else set()
+def _found_ends(doc: Doc) -> set[int]:
+    return set(doc.clauses.sentence_ends)
 
 
 def _regroup(

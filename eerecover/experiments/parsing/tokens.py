@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from eerecover.io.writer import escape
 from eerecover.trees.empties import strip
 from eerecover.trees.labels import parse_label, parse_leaf
 from eerecover.trees.node import EMPTY_TAG, ROOT_LABELS, Node, is_empty, map_nodes
-from eerecover.trees.writer import escape
 
 # Parsers' readers delete -NONE-, and stanza's also deletes the word *T* and cuts a tag at "*".
 TOKEN = "EE"
@@ -14,8 +14,8 @@ TOKEN = "EE"
 def with_tokens(tree: Node, typed: bool = False) -> Node:
     """The tree under a unary ``ROOT``, without function tags and indices, and with a token for each empty element.
 
-    >>> from eerecover.trees.reader import read_tree
-    >>> from eerecover.trees.writer import write_tree
+    >>> from eerecover.io.reader import read_tree
+    >>> from eerecover.io.writer import write_tree
     >>> write_tree(with_tokens(read_tree("(IP (NP-SBJ (-NONE- *pro*:我)) (VP (VV 睡)))"), typed=True))
     '(ROOT (IP (NP (EEpro EEpro)) (VP (VV 睡))))'
     """

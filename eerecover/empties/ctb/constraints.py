@@ -1,0 +1,140 @@
+"""Where CTB allows an empty element, whatever the tagger thinks. The decoder chooses only among these places."""
+
+from eerecover.doc import Candidate
+from eerecover.syntax.constructions import has_relativiser
+from eerecover.syntax.sentence import Sentence
+
+_MAX_CLIMB = 12
+
+
+def legal_place(sentence: Sentence, candidate: Candidate) -> Candidate | None:
+    """Return the candidate, moved if it must be, or None if no element may stand there."""
+    if candidate.role == "subject":
+        return _legal_subject(sentence, candidate)
+    if candidate.role == "object" and has_its_object(sentence, candidate):
+        return None
+    return candidate
+
+
+def _legal_subject(sentence: Sentence, candidate: Candidate) -> Candidate | None:
+    if candidate.case == "conjunct":
+        if not follows_conjunct(sentence, candidate):
+            return None
+    elif sentence.has_tagged_subject(candidate.parent):
+        return None
+    candidate = before_adverbs(sentence, candidate)
+    return None if follows_marker_or_adverb(sentence, candidate) else candidate
+
+
+def follows_conjunct(sentence: Sentence, candidate: Candidate) -> bool:
+    """Return whether a predicate comes before the comma that precedes this VP. An adjunct there is no conjunct."""
+    first_predicate = sentence.head_child[candidate.parent]
+    return any(
+        sentence.label[sister] in sentence.groups.punctuation and sister > first_predicate
+        for sister in sentence.before(sentence.children[candidate.parent][candidate.position], 12)
+    )
+
+
+def before_adverbs(sentence: Sentence, candidate: Candidate) -> Candidate:
+    """Move a subject in front of adverbs such as 才, 就 and 都, which a parser may have hung from the clause."""
+    groups, children = sentence.groups, sentence.children[candidate.parent]
+    position = candidate.position
+    for sister in reversed(sentence.before(children[position], 12)):
+        label = sentence.label[sister]
+        if label in groups.punctuation or label in groups.verb_phrase or label in groups.clause:
+            break
+        if sentence.is_entity(sister):
+            break
+        if _is_predicate_adverb(sentence, sentence.head[sister]):
+            position = sentence.position[sister]
+    if position == candidate.position:
+        return candidate
+    return candidate._replace(position=position, gap=sentence.start[children[position]])
+
+
+def follows_marker_or_adverb(sentence: Sentence, candidate: Candidate) -> bool:
+    """Return whether a subject here would come straight after 把, 将, 被 or an adverb of the predicate.
+
+    It may, in a clause that only opens the noun phrase after them: 把 [*T* 生锈 的] 刀 扔 了.
+    """
+    previous = candidate.gap - 1
+    if previous < 0 or not (_is_marker(sentence, previous) or _is_predicate_adverb(sentence, previous)):
+        return False
+    node = candidate.parent
+    while sentence.start[node] == candidate.gap:
+        if sentence.label[node] in sentence.groups.noun_phrase or has_relativiser(sentence, node):
+            return False
+        node = sentence.parent[node]
+    return True
+
+
+def _is_marker(sentence: Sentence, word: int) -> bool:
+    groups, tag = sentence.groups, sentence.tags[word]
+    if tag in groups.passive or tag in groups.disposal:
+        return True
+    phrase = sentence.label[sentence.parent[sentence.leaves[word]]]
+    return sentence.words[word] in sentence.grammar.markers and phrase not in groups.nominal | groups.measure
+
+
+def _is_predicate_adverb(sentence: Sentence, word: int) -> bool:
+    return (
+        sentence.words[word] in sentence.grammar.predicate_adverbs and sentence.tags[word] in sentence.grammar.adverbs
+    )
+
+
+def has_its_object(sentence: Sentence, candidate: Candidate) -> bool:
+    """Return whether the verb's only object stands just after the candidate, which leaves no room for an empty one.
+
+    A verb that takes two has room, and so has one whose noun is a goal or a new name: 被 送往 * 医院.
+    """
+    grammar, children = sentence.grammar, sentence.children[candidate.parent]
+    if candidate.position == len(children):
+        return False
+    following = children[candidate.position]
+    if sentence.label[following] not in sentence.groups.noun_phrase or not sentence.is_entity(following):
+        return False
+    functions = set(sentence.functions.get(following, ())) - grammar.functions.lexical
+    if functions and all(grammar.role_by_function.get(function) != "object" for function in functions):
+        return False
+    verb_words = sentence.words[sentence.start[sentence.head_child[candidate.parent]] : candidate.gap]
+    return not any(word in grammar.ditransitives or word[-1] in grammar.goal_suffixes for word in verb_words)
+
+
+def describes_result(sentence: Sentence, phrase: int) -> bool:
+    """Return whether a VP is in the complement of V 得, which an object moved from outside cannot have left."""
+    groups = sentence.groups
+    node = phrase
+    for _ in range(_MAX_CLIMB):
+        for sister in reversed(sentence.before(node)):
+            label = sentence.label[sister]
+            if label in groups.resultative:
+                return True
+            if label in groups.passive or label in groups.disposal:
+                return False
+            if sentence.head_word(sister) in sentence.grammar.agent_prepositions:
+                return False
+        node = sentence.parent[node]
+        if sentence.label[node] not in groups.verb_phrase and sentence.label[node] not in groups.clause:
+            break
+    return False
+
+
+def needs_new_phrase(sentence: Sentence, candidate: Candidate) -> bool:
+    """Return whether an element here brings a phrase that models see: an IP for a conjunct, or a CP after 被."""
+    if candidate.role == "operator":
+        return sentence.label[candidate.parent] in sentence.groups.clause
+    return candidate.case == "conjunct"
+
+
+def stands_in_new_phrase(sentence: Sentence, candidate: Candidate) -> bool:
+    """Return whether an element of the input stands in a phrase that an earlier run may have added for it."""
+    groups, phrase = sentence.groups, candidate.parent
+    if candidate.role == "operator":
+        return sentence.any_in(sentence.before(phrase, 1), groups.passive)
+    above = sentence.parent[phrase]
+    return (
+        candidate.role == "subject"
+        and sentence.label[above] in groups.verb_phrase
+        and sentence.label[sentence.head_child[above]] in groups.verb_phrase
+        and sentence.head_child[above] < phrase
+    )

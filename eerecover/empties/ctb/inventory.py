@@ -1,0 +1,35 @@
+"""CTB's inventory, as the tagger and the decoder use it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from eerecover.doc import Candidate, Doc
+from eerecover.empties.ctb.candidates import CASES, find_candidates, site_of
+from eerecover.empties.ctb.features import ConstructionFeatures
+from eerecover.empties.ctb.linker import CtbLinker
+from eerecover.empties.inventory import FeatureExtractor, Linker
+from eerecover.learn.linear import LinearModel
+from eerecover.syntax.sentence import Sentence
+from eerecover.trees.empties import Site
+from eerecover.trees.labels import TYPES
+
+
+@dataclass(frozen=True)
+class CtbInventory:
+    """An ``Inventory`` whose places and links follow the guidelines. Only the kinds are trained."""
+
+    kinds: Mapping[str, LinearModel] = field(default_factory=dict)
+    cases: Sequence[str] = tuple(CASES)
+    types: Sequence[str] = TYPES
+
+    def candidates(self, sentence: Sentence) -> list[Candidate]:
+        return find_candidates(sentence)
+
+    def features(self, doc: Doc, keeps_layers: bool) -> FeatureExtractor:
+        return ConstructionFeatures(doc, keeps_layers)
+
+    def linker(self, doc: Doc) -> Linker:
+        return CtbLinker(doc, self.kinds)
+
+    def site(self, sentence: Sentence, candidate: Candidate) -> Site:
+        return site_of(sentence, candidate)

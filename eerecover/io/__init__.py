@@ -1,0 +1,1 @@
+"""Files in and out: bytes, lines, bracketed trees and the formats that hold them."""

@@ -1,0 +1,76 @@
+"""Other libraries' trees to ours and back, without importing those libraries."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from eerecover.errors import InputError
+from eerecover.io.reader import read_tree
+from eerecover.io.writer import write_tree
+from eerecover.trees.binarisation import unbinarise
+from eerecover.trees.limits import MAX_RECOVERED_DEPTH, MAX_RECOVERED_NODES, exceeded_limit
+from eerecover.trees.node import TOO_DEEP, TOO_LARGE, Node
+
+# nltk reads "(NR New York)" as two leaves under one tag. They travel as one word, joined by this control character.
+_LEAF_SEPARATOR = "\x1f"
+
+
+def to_node(tree: Any) -> Node:
+    """Convert a string, an nltk tree of any class, or a stanza tree."""
+    if isinstance(tree, str):
+        return read_tree(tree)
+    if _is_stanza(tree):
+        return _convert(
+            tree, lambda node: (node.label, [child if child.children else child.label for child in node.children])
+        )
+    if isinstance(tree, list) and callable(getattr(tree, "label", None)):
+        return _convert(tree, lambda node: (node.label(), node))
+    raise TypeError(f"expected a tree as str, nltk.Tree or stanza Tree, not {type(tree).__name__}")
+
+
+def like(original: Any, tree: Node) -> Any:
+    """A new tree of the class of ``original``."""
+    if isinstance(original, str):
+        return write_tree(tree, indented="\n" in original.strip())
+    kind, stanza = type(original), _is_stanza(original)
+    # An nltk ProbabilisticTree cannot be printed without one. nltk's own conversion also gives each node 1.0.
+    keywords = {"prob": 1.0} if hasattr(original, "prob") else {}
+
+    def children_of(node: Node) -> list[Any]:
+        if node.word is None:
+            return [kind(child.label, children_of(child), **keywords) for child in node.children]
+        return [kind(word) if stanza else word for word in node.word.split(_LEAF_SEPARATOR)]
+
+    if keywords and original.prob() is not None:
+        return kind(tree.label, children_of(tree), prob=original.prob())
+    return kind(tree.label, children_of(tree), **keywords)
+
+
+def _is_stanza(tree: Any) -> bool:
+    module = sys.modules.get("stanza.models.constituency.parse_tree")
+    return module is not None and isinstance(tree, module.Tree)
+
+
+def _convert(tree: Any, parts: Callable[[Any], tuple[Any, list[Any]]]) -> Node:
+    size = 0
+
+    def visit(node: Any, depth: int) -> Node:
+        nonlocal size
+        size += 1
+        if depth > MAX_RECOVERED_DEPTH or size > MAX_RECOVERED_NODES:
+            raise InputError(TOO_DEEP if depth > MAX_RECOVERED_DEPTH else TOO_LARGE)
+        label, children = parts(node)
+        label = "" if label is None else str(label)
+        if children and all(isinstance(child, str) for child in children):
+            return Node(label, (), _LEAF_SEPARATOR.join(children))
+        for child in children:
+            if not hasattr(child, "label"):
+                raise InputError(
+                    f"{child!r} under {label} is not a tagged word; give each word its own (TAG word) tree"
+                )
+        return Node(label, tuple([visit(child, depth + 1) for child in children]))
+
+    converted = unbinarise(visit(tree, 0))
+    if message := exceeded_limit(converted):
+        raise InputError(message)
+    return converted

@@ -1,0 +1,71 @@
+"""Gold documents, each with a parser's trees of the same words where there are any."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from eerecover.errors import InputError
+from eerecover.io.coref import Link
+from eerecover.io.files import TreeFile, find_files
+from eerecover.io.sidecars import path_beside, read_links, read_speakers
+from eerecover.io.writer import escape
+from eerecover.trees.node import Node, overt_words
+
+PARSED_SUFFIX = ".parsed"
+
+
+class GoldDocument(NamedTuple):
+    """``name`` is the stem of its file. ``parsed`` is empty, or has a tree for each gold one."""
+
+    name: str
+    gold: list[Node]
+    parsed: list[Node]
+    speakers: Sequence[str | None] = ()
+    links: Sequence[Link] = ()
+    genre: str = "other"
+
+    def speaker(self, number: int) -> str | None:
+        return self.speakers[number] if self.speakers else None
+
+
+def same_words(gold: Node, test: Node) -> bool:
+    """Whether two trees are of one sentence. A failed parse, which has no words, is of any."""
+    found = overt_words(test)
+    return not found or list(map(escape, found)) == list(map(escape, overt_words(gold)))
+
+
+def read_corpus(names: Iterable[str | Path | TreeFile], encoding: str | None = None) -> list[GoldDocument]:
+    """Read files and folders. Beside ``a.mrg`` may lie ``a.parsed``, ``a.speakers``, and ``a.links`` or ``a.coref``."""
+    return [document for file in find_files(names, encoding) for document in read_documents(file)]
+
+
+def read_documents(file: TreeFile) -> Iterator[GoldDocument]:
+    documents = list(replace(file).documents())  # a copy, so that the encoding found is not taken for a named one
+    records = [record for document in documents for record in document]
+    trees = [record.tree for record in records if record.tree is not None]
+    parses, links = _parses(file, trees), read_links(file, trees)
+    speakers = list(read_speakers(file, len(trees))) or [record.speaker for record in records]
+    speakers = speakers if any(speakers) else []
+    start = 0
+    for document in documents:
+        end = start + len(document)
+        inside = [
+            link._replace(tree=link.tree - start, antecedent_tree=link.antecedent_tree - start)
+            for number in range(start, end)
+            for link in links.get(number, ())
+        ]
+        yield GoldDocument(file.stem, trees[start:end], parses[start:end], speakers[start:end], inside, file.genre)
+        start = end
+
+
+def _parses(file: TreeFile, gold: list[Node]) -> list[Node]:
+    if file.suffix == PARSED_SUFFIX or (path := path_beside(file, PARSED_SUFFIX)) is None:
+        return []
+    records = [(r.line, r.tree) for r in TreeFile(path, path, file.encoding).records() if r.tree is not None]
+    if len(records) != len(gold):
+        raise InputError(f"{path}: {len(records)} trees, but {file.name} has {len(gold)}; parse it again or remove it")
+    for wanted, (line, tree) in zip(gold, records, strict=True):
+        if not same_words(wanted, tree):
+            raise InputError(f"{path}:{line}: the words differ from those in {file.name}; parse it again or remove it")
+    return [tree for _, tree in records]

@@ -1,0 +1,199 @@
+"""Files and folders of trees."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from pathlib import Path
+
+from eerecover.errors import InputError, NoTreesError
+from eerecover.io.containers import read_container, read_opening
+from eerecover.io.decoding import DecodedText, open_bytes
+from eerecover.io.folders import walk_folder
+from eerecover.io.line_ends import CurrentLine, with_line_ends
+from eerecover.io.lines import split_lines
+from eerecover.io.reader import Record, read_records
+
+# CTB 5's, then the genres of CTB 8 and 9.
+CTB_SUFFIXES = (".fid", ".nw", ".mz", ".bn", ".bc", ".wb", ".df", ".sc", ".cs")
+_TREE_SUFFIXES = (".mrg", ".tree", ".trees", ".penn", ".ptb", ".ctb", ".txt", ".parse", *CTB_SUFFIXES)
+_CONTAINER_ENDINGS = (".onf", "conll", ".conllu")
+# What lies beside a file of trees, in our own layout and in OntoNotes.
+SPEAKER_SIDECARS = (".speakers", ".speaker")
+_COMPANIONS = (*SPEAKER_SIDECARS, ".links", ".coref", ".name", ".parallel", ".prop", ".sense")
+TRAINING_SIDECARS = (*SPEAKER_SIDECARS, ".links", ".coref", ".parsed")
+SIDECARS = (*_COMPANIONS, ".parsed")
+_CORENLP_ENDINGS = (".out", ".json")  # which it adds to the whole name of the text that it parses
+_GENRE_FOLDERS = ("bc", "bn", "mz", "nw", "tc", "wb")  # of OntoNotes
+
+
+@dataclass
+class TreeFile:
+    """One input. ``path`` is None for standard input; ``relative`` is its place in the folder that was named."""
+
+    path: Path | None
+    relative: Path
+    encoding: str | None = None
+    in_folder: bool = False
+    line_buffered: bool = False  # whether each tree from a pipe is given as it arrives, and then the end of its line
+    is_container: bool = False  # known once reading has begun
+    has_trees: bool = False  # likewise
+
+    @property
+    def name(self) -> str:
+        return "<stdin>" if self.path is None else str(self.path)
+
+    @property
+    def _unpacked(self) -> Path:
+        return self.relative.with_suffix("") if self.relative.suffix.lower() == ".gz" else self.relative
+
+    @property
+    def stem(self) -> str:
+        return self._unpacked.stem
+
+    @property
+    def suffix(self) -> str:
+        """In lower case, and without ``.gz``."""
+        return self._unpacked.suffix.lower()
+
+    @property
+    def genre(self) -> str:
+        """By CTB's extension or OntoNotes' folder, or else the name up to its last hyphen."""
+        if self.suffix in CTB_SUFFIXES[1:]:
+            return self.suffix[1:]
+        folders = (name for name in (self.path or self.relative).parts[-4:-1] if name in _GENRE_FOLDERS)
+        return next(folders, None) or self.stem.rpartition("-")[0] or "other"
+
+    def beside(self, suffix: str) -> Path | None:
+        """The file of the same name with this extension, if there is one."""
+        return path if self.path and (path := self.path.with_name(self.stem + suffix)).is_file() else None
+
+    def mirrored(self, suffix: str | None) -> Path:
+        """Its place in an output folder. With no new extension, bracketed trees keep their name."""
+        suffix = suffix or (".mrg" if self.suffix.endswith(_CONTAINER_ENDINGS) else None)
+        packed = ".gz" if self._unpacked != self.relative and suffix != ".html" else ""
+        return self.relative.with_name(self.stem + suffix + packed) if suffix else self.relative
+
+    def records(self, skim: bool = False) -> Iterator[Record]:
+        """Stream the file. Afterwards ``encoding`` names the encoding that was used. A folder's notes give nothing."""
+        try:
+            with open_bytes(self.path, "check the path and its rights") as stream:
+                text = DecodedText(stream, self.name, self.encoding, self.line_buffered)
+                for record in self._read(iter(text), skim):
+                    self.has_trees = self.has_trees or record.tree is not None
+                    yield record
+                self.encoding = text.encoding
+        except NoTreesError:
+            if not self.in_folder:
+                raise
+
+    def _read(self, text: Iterator[str], skim: bool) -> Iterator[Record]:
+        opening = read_opening(text)
+        pieces = chain([opening], text)
+        contained = read_container(opening, split_lines(pieces, self.name), self.name)
+        self.is_container = contained is not None
+        if not self.line_buffered:
+            return contained or read_records(pieces, self.name, skim=skim)
+        if contained:
+            return with_line_ends(contained, lambda _: "\n")
+        line = CurrentLine()
+        return with_line_ends(read_records(line.follow(pieces), self.name, skim=skim), line.rest_after)
+
+    def documents(self) -> Iterator[list[Record]]:
+        """The records that have a tree, a document at a time."""
+        document: list[Record] = []
+        for record in self.records():
+            if document and (record.starts_document or record.tree is None):
+                yield document
+                document = []
+            if record.tree is not None:
+                document.append(record)
+
+
+@dataclass
+class Listing:
+    """The files that a run reads, and the reason for each path in its folders that it leaves out."""
+
+    files: list[TreeFile] = field(default_factory=list)
+    left_out: dict[Path, str] = field(default_factory=dict)
+
+
+def find_files(names: Iterable[str | Path | TreeFile], encoding: str | None = None) -> list[TreeFile]:
+    """Return the inputs behind files, folders and ``-``."""
+    return list_inputs(names, encoding).files
+
+
+def list_inputs(
+    names: Iterable[str | Path | TreeFile],
+    encoding: str | None = None,
+    sidecars: Sequence[str] = (),
+    why_not_read: Callable[[Path], str | None] = lambda _: None,
+) -> Listing:
+    """Return the inputs behind files, folders and ``-``, and what the folders hold besides.
+
+    A folder gives its files with a treebank's extension or, if it has none of those, all its files. ``sidecars`` are
+    the extensions that the caller reads beside them. ``why_not_read`` may give a reason to leave out a folder's file.
+    """
+    listing = Listing()
+    for name in names:
+        if isinstance(name, TreeFile):
+            listing.files.append(name)
+            continue
+        path = Path(name)
+        if name == "-":
+            listing.files.append(TreeFile(None, Path("stdin"), encoding))
+        elif path.is_dir():
+            folder = _list_folder(path, encoding, sidecars, why_not_read)
+            listing.files += folder.files
+            listing.left_out |= folder.left_out
+        elif path.exists():
+            listing.files.append(TreeFile(path, Path(path.name), encoding))
+        else:
+            raise InputError(f"{path}: no such file or folder; check the path")
+    return listing
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """Return the files at any depth, in order, relative to the folder."""
+    return walk_folder(folder).files
+
+
+def _list_folder(
+    folder: Path, encoding: str | None, sidecars: Sequence[str], why_not_read: Callable[[Path], str | None]
+) -> Listing:
+    contents = walk_folder(folder)
+    left_out = {folder / path: reason for path, reason in contents.left_out.items()}
+    if not contents.files:
+        others = "".join(f", and {path} is left out ({reason})" for path, reason in sorted(left_out.items())[:3])
+        raise InputError(f"{folder}: the folder has no files{others}; name a folder of bracketed trees")
+    files = {folder / path: TreeFile(folder / path, path, encoding, in_folder=True) for path in contents.files}
+    for path, file in files.items():
+        if reason := why_not_read(path):
+            left_out[path] = reason
+        elif any(Path(f"{path}{ending}") in files for ending in _CORENLP_ENDINGS) and not _holds_a_tree(file):
+            left_out[path] = "the text of a parser's output"
+    files = {path: file for path, file in files.items() if path not in left_out}
+    named = {path: file for path, file in files.items() if is_named_as_trees(file, files.__contains__)}
+    if any(file.suffix in _TREE_SUFFIXES for file in named.values()):
+        chosen = {path: file for path, file in files.items() if path in named or path.name.endswith(".txt.out")}
+    else:
+        chosen = {path: file for path, file in files.items() if not (named and file.suffix in _COMPANIONS)}
+    read_beside = {file.beside(suffix) for file in chosen.values() for suffix in sidecars}
+    for path in files.keys() - chosen.keys() - read_beside:
+        is_container = files[path].suffix.endswith(_CONTAINER_ENDINGS)
+        left_out[path] = "beside bracketed trees of the same name" if is_container else "no treebank's extension"
+    return Listing(list(chosen.values()), left_out)
+
+
+def _holds_a_tree(file: TreeFile) -> bool:
+    try:
+        return any(record.tree is not None for record in replace(file).records(skim=True))
+    except InputError:
+        return False
+
+
+def is_named_as_trees(file: TreeFile, is_read: Callable[[Path], bool] = lambda _: True) -> bool:
+    """A container is passed over where the same document has a plain file of trees, as in OntoNotes."""
+    if file.suffix.endswith(_CONTAINER_ENDINGS):
+        plain = (file.beside(s + packed) for s in _TREE_SUFFIXES if s != ".txt" for packed in ("", ".gz"))
+        return not any(path and is_read(path) for path in plain)
+    return file.suffix in _TREE_SUFFIXES

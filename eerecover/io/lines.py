@@ -1,0 +1,47 @@
+"""Reading a text file line by line."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from eerecover.errors import InputError
+from eerecover.io.decoding import DecodedText, open_bytes
+
+MAX_LINE = 1_000_000
+TOO_LONG = f"the line has over {MAX_LINE:,} characters; put each sentence or paragraph on a line of its own"
+
+
+@dataclass
+class TextFile:
+    """One input; ``-`` is standard input. After reading, ``encoding`` names the encoding that was used.
+
+    With ``line_buffered``, each line from a pipe that stays open is yielded as it arrives.
+    """
+
+    path: str | Path
+    encoding: str | None = None
+    line_buffered: bool = False
+
+    @property
+    def name(self) -> str:
+        return "<stdin>" if self.path == "-" else str(self.path)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line without its end, numbered from 1."""
+        with open_bytes(None if self.path == "-" else Path(self.path), "name a readable text file") as stream:
+            text = DecodedText(stream, self.name, self.encoding, self.line_buffered)
+            yield from split_lines(text, self.name)
+            self.encoding = text.encoding
+
+
+def split_lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
+    number, rest = 0, ""
+    for piece in pieces:
+        *whole, rest = (rest + piece).split("\n")
+        if len(whole[0] if whole else rest) > MAX_LINE:
+            raise InputError(f"{name}:{number + 1}: {TOO_LONG}")
+        for line in whole:
+            number += 1
+            yield number, line.lstrip("\ufeff")  # files joined with cat have a BOM inside
+    if rest := rest.lstrip("\ufeff"):
+        yield number + 1, rest

@@ -1,0 +1,122 @@
+"""Building a model's stages from its file."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+
+from eerecover.clauses.stages import ClauseStage, CommaStage
+from eerecover.empties.ctb.inventory import CtbInventory
+from eerecover.empties.inventory import Inventory
+from eerecover.empties.learnt.candidates import CandidatePatterns
+from eerecover.empties.learnt.inventory import LearntInventory
+from eerecover.empties.stage import EmptyElementStage
+from eerecover.empties.tagger import Scanner, Tagger
+from eerecover.errors import GrammarError, ModelError, needs_extra
+from eerecover.learn.linear import Array, BinaryModel, LinearModel
+from eerecover.model import schema
+from eerecover.model.archive import Arrays, damaged, read_archive
+from eerecover.model.model import Model
+from eerecover.model.upgrade import NewerFormatError, read_header
+from eerecover.pronouns.nrm.network import PronounNetwork
+from eerecover.pronouns.nrm.page import Vocabulary
+from eerecover.pronouns.resolver.resolver import Resolver
+from eerecover.pronouns.stages import PronounStage, ResolverStage
+from eerecover.pronouns.vectors import WordVectors
+from eerecover.resources import BERT_MODEL, DEFAULT_MODEL
+from eerecover.syntax.grammar import Grammar
+
+StageT = TypeVar("StageT", bound=schema.StoredStage)
+_TRACE_ROLES = ("subject", "object", "topic", "adjunct")
+
+
+def load_model(name: str | Path = "default", encoder: str | None = None) -> Model:
+    """Return one of the two models that ship, or one from a file. ``encoder`` is where ``bert`` finds BERT."""
+    if name == "bert":
+        return _load_bert(encoder)
+    if encoder:
+        raise ModelError(f"{name}: this model has no encoder; choose the model bert, or name no encoder")
+    path = DEFAULT_MODEL if name == "default" else Path(name)
+    text, arrays = read_archive(path)
+    try:
+        return _ModelBuilder(read_header(text, arrays), arrays).build()
+    except NewerFormatError as error:
+        raise ModelError(f"{path}: {error}") from error
+    except (ModelError, GrammarError, msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise damaged(path, error) from error
+
+
+def _load_bert(encoder: str | None) -> Model:
+    """Return the default model, with BERT and its adapters added to the pronoun stage."""
+    with needs_extra("the model bert", "bert"):
+        from eerecover.pronouns.bert import ENCODER, AdaptedBert
+    _, adapters = read_archive(BERT_MODEL)
+    model = load_model()
+    return replace(model, pronouns=replace(model.require_pronouns(), bert=AdaptedBert(encoder or ENCODER, adapters)))
+
+
+class _ModelBuilder:
+    """Joins a header to its arrays. Parts that are missing or do not fit each other raise ``ModelError``."""
+
+    def __init__(self, header: schema.Header, arrays: Arrays) -> None:
+        self._header = header
+        self._arrays = arrays
+        self._grammar = Grammar(header.grammar, "its grammar")
+
+    def build(self) -> Model:
+        header = self._header
+        commas = CommaStage(self._binary_model(self._stage(schema.StoredCommaStage).classifier))
+        clauses = ClauseStage(self._binary_model(self._stage(schema.StoredClauseStage).classifier))
+        empties = self._empty_element_stage(self._stage(schema.StoredEmptyElementStage))
+        pronouns, resolver = self._pronoun_stages() if self._grammar.pronouns else (None, None)
+        return Model(self._grammar, header.lexicon, commas, clauses, empties, pronouns, resolver, header.about)
+
+    def _stage(self, kind: type[StageT]) -> StageT:
+        found = [stage for stage in self._header.stages if isinstance(stage, kind)]
+        if len(found) != 1:
+            raise ModelError(f"it needs one stage {kind.__struct_config__.tag!r}, and has {len(found)}")
+        return found[0]
+
+    def _weights(self, name: str) -> Array:
+        if name not in self._arrays:
+            raise ModelError(f"it lacks the array {name!r}")
+        return self._arrays[name].astype(np.float32, copy=False)
+
+    def _binary_model(self, stored: schema.StoredBinaryModel) -> BinaryModel:
+        return BinaryModel(stored.features, self._weights(stored.weights), stored.bias)
+
+    def _linear_model(self, stored: schema.StoredLinearModel) -> LinearModel:
+        bias = np.array(stored.bias, dtype=np.float32)
+        return LinearModel(stored.labels, stored.features, self._weights(stored.weights), bias)
+
+    def _empty_element_stage(self, stored: schema.StoredEmptyElementStage) -> EmptyElementStage:
+        inventory = self._inventory(stored.inventory)
+        scanner = Scanner(inventory, stored.view, frozenset(stored.relations), stored.grammar_features)
+        detectors = {case: self._binary_model(detector) for case, detector in stored.detectors.items()}
+        clause_filter = None if stored.clause_filter is None else self._binary_model(stored.clause_filter)
+        return EmptyElementStage(Tagger(scanner, detectors, clause_filter, stored.filter_threshold))
+
+    def _inventory(self, stored: schema.StoredCtbInventory | schema.StoredLearntInventory) -> Inventory:
+        kinds: dict[str, LinearModel] = {role: self._linear_model(model) for role, model in stored.kinds.items()}
+        if isinstance(stored, schema.StoredLearntInventory):
+            return LearntInventory(CandidatePatterns(stored.patterns), kinds, self._binary_model(stored.ranker))
+        for role in _TRACE_ROLES:
+            if role not in self._grammar.operators:
+                raise ModelError(f"its grammar names no operator for a trace that is a {role}")
+        return CtbInventory(kinds)
+
+    def _pronoun_stages(self) -> tuple[PronounStage, ResolverStage]:
+        pronouns, resolver = self._stage(schema.StoredPronounStage), self._stage(schema.StoredResolverStage)
+        if self._header.vectors is None:
+            raise ModelError("it lacks its word vectors")
+        vectors = WordVectors(self._header.vectors.words, self._weights(self._header.vectors.matrix))
+        vocabulary = Vocabulary(vectors, pronouns.characters, pronouns.cues, self._grammar.persons)
+        return (
+            PronounStage(PronounNetwork(pronouns.classes, vocabulary, self._layers(pronouns.weights))),
+            ResolverStage(Resolver(vectors, resolver.features, self._layers(resolver.weights))),
+        )
+
+    def _layers(self, names: dict[str, str]) -> dict[str, Array]:
+        return {layer: self._weights(name) for layer, name in names.items()}

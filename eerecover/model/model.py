@@ -1,0 +1,31 @@
+"""The trained stages of the pipeline, together."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from eerecover.clauses.stages import ClauseStage, CommaStage
+from eerecover.empties.stage import EmptyElementStage
+from eerecover.errors import ModelError
+from eerecover.pronouns.stages import PronounStage, ResolverStage
+from eerecover.syntax.grammar import Grammar
+from eerecover.syntax.lexicon import Lexicon
+
+
+@dataclass(frozen=True)
+class Model:
+    """Everything that recovery needs. A language with no dropped pronouns lacks the last two stages."""
+
+    grammar: Grammar
+    lexicon: Lexicon
+    commas: CommaStage
+    clauses: ClauseStage
+    empties: EmptyElementStage
+    pronouns: PronounStage | None = None
+    resolver: ResolverStage | None = None
+    about: dict[str, Any] = field(default_factory=dict)  # how it was trained
+
+    def require_pronouns(self) -> PronounStage:
+        """Return the pronoun stage, for work that cannot do without it."""
+        if self.pronouns is None:
+            raise ModelError("this model's language has no dropped pronouns; use 'default' or another Chinese model")
+        return self.pronouns

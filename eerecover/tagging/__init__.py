@@ -1,1 +1,0 @@
-"""Detection of empty elements (Kong & Zhou 4, 5)."""

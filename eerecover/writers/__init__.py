@@ -1,0 +1,1 @@
+"""What recovery found, as records and in each output format."""
