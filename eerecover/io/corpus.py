@@ -12,11 +12,15 @@ from eerecover.io.sidecars import path_beside, read_links, read_speakers
 from eerecover.io.writer import escape
 from eerecover.trees.node import Node, overt_words
 
-PARSED_SUFFIX = ".parsed"
+PARSED_SUFFIX, BEAM_SUFFIX = ".parsed", ".beam"
+PARSERS = ("parsed", "beam")  # the forms of a document that a real parser made
 
 
 class GoldDocument(NamedTuple):
-    """``name`` is the stem of its file. ``parsed`` is empty, or has a tree for each gold one."""
+    """A document's gold trees, with what the files beside them say. ``name`` is the stem of its file.
+
+    ``parsed`` is empty, or has a parser's tree for each gold one. So has ``beam``, from a second parser.
+    """
 
     name: str
     gold: list[Node]
@@ -24,6 +28,11 @@ class GoldDocument(NamedTuple):
     speakers: Sequence[str | None] = ()
     links: Sequence[Link] = ()
     genre: str = "other"
+    beam: Sequence[Node] = ()
+
+    def parses(self, parser: str) -> Sequence[Node]:
+        """Return the trees of one of ``PARSERS``."""
+        return self.beam if parser == "beam" else self.parsed
 
     def speaker(self, number: int) -> str | None:
         return self.speakers[number] if self.speakers else None
@@ -36,7 +45,7 @@ def same_words(gold: Node, test: Node) -> bool:
 
 
 def read_corpus(names: Iterable[str | Path | TreeFile], encoding: str | None = None) -> list[GoldDocument]:
-    """Read files and folders. Beside ``a.mrg`` may lie ``a.parsed``, ``a.speakers``, and ``a.links`` or ``a.coref``."""
+    """Read files and folders. Beside ``a.mrg`` may lie its parses, its speakers and its links."""
     return [document for file in find_files(names, encoding) for document in read_documents(file)]
 
 
@@ -44,7 +53,8 @@ def read_documents(file: TreeFile) -> Iterator[GoldDocument]:
     documents = list(replace(file).documents())  # a copy, so that the encoding found is not taken for a named one
     records = [record for document in documents for record in document]
     trees = [record.tree for record in records if record.tree is not None]
-    parses, links = _parses(file, trees), read_links(file, trees)
+    parsed, beam = _parses(file, PARSED_SUFFIX, trees), _parses(file, BEAM_SUFFIX, trees)
+    links = read_links(file, trees)
     speakers = list(read_speakers(file, len(trees))) or [record.speaker for record in records]
     speakers = speakers if any(speakers) else []
     start = 0
@@ -55,12 +65,16 @@ def read_documents(file: TreeFile) -> Iterator[GoldDocument]:
             for number in range(start, end)
             for link in links.get(number, ())
         ]
-        yield GoldDocument(file.stem, trees[start:end], parses[start:end], speakers[start:end], inside, file.genre)
+        yield GoldDocument(
+            file.stem, trees[start:end], parsed[start:end], speakers[start:end], inside, file.genre, beam[start:end]
+        )
         start = end
 
 
-def _parses(file: TreeFile, gold: list[Node]) -> list[Node]:
-    if file.suffix == PARSED_SUFFIX or (path := path_beside(file, PARSED_SUFFIX)) is None:
+def _parses(file: TreeFile, suffix: str, gold: list[Node]) -> list[Node]:
+    """Return the trees of the file with this extension beside the gold ones, if there is one."""
+    path = path_beside(file, suffix)
+    if path is None or file.suffix in (PARSED_SUFFIX, BEAM_SUFFIX):
         return []
     records = [(r.line, r.tree) for r in TreeFile(path, path, file.encoding).records() if r.tree is not None]
     if len(records) != len(gold):

@@ -20,8 +20,8 @@ _CONTAINER_ENDINGS = (".onf", "conll", ".conllu")
 # What lies beside a file of trees, in our own layout and in OntoNotes.
 SPEAKER_SIDECARS = (".speakers", ".speaker")
 _COMPANIONS = (*SPEAKER_SIDECARS, ".links", ".coref", ".name", ".parallel", ".prop", ".sense")
-TRAINING_SIDECARS = (*SPEAKER_SIDECARS, ".links", ".coref", ".parsed")
-SIDECARS = (*_COMPANIONS, ".parsed")
+TRAINING_SIDECARS = (*SPEAKER_SIDECARS, ".links", ".coref", ".parsed", ".beam")
+SIDECARS = (*_COMPANIONS, ".parsed", ".beam")
 _CORENLP_ENDINGS = (".out", ".json")  # which it adds to the whole name of the text that it parses
 _GENRE_FOLDERS = ("bc", "bn", "mz", "nw", "tc", "wb")  # of OntoNotes
 

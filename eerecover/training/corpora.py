@@ -1,6 +1,6 @@
 """Labelled files of any kind: trees, text with inline labels, and stand-off labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.inline import read_inline, read_turn
 from eerecover.text.standoff import read_standoff
+from eerecover.text.standoff_trees import TextFolder, holds_standoff_trees
 from eerecover.text.turns import Passage, is_held_out
 from eerecover.training.pronoun_data import Lesson, from_text, tree_lessons
 
@@ -25,6 +26,32 @@ class Labelled(NamedTuple):
     passages: list[Passage]
 
 
+def read_gold(
+    names: Iterable[str | Path | TreeFile], encoding: str | None = None, text: Path | None = None
+) -> list[GoldDocument]:
+    """Return the documents of files and folders of gold trees. Stand-off ones get their words from ``text``."""
+    text_folder = TextFolder(text) if text else None
+    documents: list[GoldDocument] = []
+    for file in find_files(names, encoding):
+        if _is_standoff_trees(file):
+            documents += _join(file, text_folder)
+        elif not (file.suffix == ".md" and file.in_folder):
+            documents += read_documents(file)
+    return documents
+
+
+def _is_standoff_trees(file: TreeFile) -> bool:
+    return (
+        file.suffix == ".jsonl" and file.path is not None and holds_standoff_trees(TextFile(file.path, file.encoding))
+    )
+
+
+def _join(file: TreeFile, text: TextFolder | None) -> Iterator[GoldDocument]:
+    if text is None:
+        raise InputError(f"{file.name}: stand-off trees need their text; name its folder with --text")
+    return text.join(TextFile(file.name, file.encoding), genre=file.stem)
+
+
 def read_labelled(
     names: Iterable[str | Path | TreeFile],
     grammar: Grammar,
@@ -34,9 +61,12 @@ def read_labelled(
 ) -> Labelled:
     """``text`` is the folder that stand-off labels point into. Without it, those in a folder are passed over."""
     found = Labelled([], [])
+    text_folder = TextFolder(text) if text else None
     for file in find_files(names, encoding):
         source, name, suffix = TextFile(file.path or "-", encoding), file.stem, file.suffix
-        if suffix == ".jsonl":
+        if _is_standoff_trees(file):
+            found.documents.extend(_join(file, text_folder))
+        elif suffix == ".jsonl":
             if text:
                 found.passages.extend(_known(read_standoff(source, name, text), file, grammar))
             elif not file.in_folder:

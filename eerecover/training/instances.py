@@ -9,7 +9,7 @@ from eerecover.clauses.srl import argument_candidates, find_predicates, is_argum
 from eerecover.doc import Candidate
 from eerecover.empties.existing import role_of
 from eerecover.empties.layout import unary_cp_nodes
-from eerecover.io.corpus import GoldDocument
+from eerecover.io.corpus import PARSERS, GoldDocument
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.imitation import imitate
 from eerecover.syntax.lexicon import Lexicon
@@ -19,10 +19,10 @@ from eerecover.trees.empties import separate
 from eerecover.trees.inventory import EmptyLeaf
 from eerecover.trees.node import Node
 
-# How much each form of a tree weighs in training. "parsed" is a real parser's tree.
-MIXTURE = {"plain": 0.35, "merged": 0.3, "functions": 0.15, "gsd": 0.1, "untagged": 0.1, "parsed": 0.5}
+# How much each form of a tree weighs in training. "parsed" and "beam" are real parsers' trees.
+MIXTURE = {"plain": 0.35, "merged": 0.3, "functions": 0.15, "gsd": 0.1, "untagged": 0.1, "parsed": 0.35, "beam": 0.35}
 # Up to this many trees, each is used in every form. In a larger treebank, each is used in one.
-_SMALL_TREEBANK = 6000
+_SMALL_TREEBANK = 10_000
 
 
 class Answers(NamedTuple):
@@ -66,21 +66,21 @@ def make_instances(
 ) -> Iterator[Instance]:
     """Each gold tree in the parsers' dialects, and its real parse."""
     chance = random.Random(seed)
-    wanted = [form for form in wanted if grammar.forms is None or form in (*grammar.forms, "parsed")]
+    wanted = [form for form in wanted if grammar.forms is None or form in (*grammar.forms, *PARSERS)]
     small = sum(len(document.gold) for document in corpus) <= _SMALL_TREEBANK
     for number, document in enumerate(corpus):
         for position, gold in enumerate(document.gold):
             answers = read_answers(gold, grammar, lexicon)
             if answers is None:
                 continue
-            forms = {form: MIXTURE[form] for form in wanted if form != "parsed" or document.parsed}
+            forms = {form: MIXTURE[form] for form in wanted if form not in PARSERS or document.parses(form)}
             if not small:
                 forms = dict.fromkeys(chance.choices(list(forms), list(forms.values())), 1.0)
             for form, weight in forms.items():
-                tree, _ = separate(document.parsed[position] if form == "parsed" else imitate(gold, form, grammar))
+                tree, _ = separate(document.parses(form)[position] if form in PARSERS else imitate(gold, form, grammar))
                 if tree is not None:
                     # Earlier trees may not have shown the layers yet, and one file may mix two parsers' output.
-                    shown = chance.random() < (0.06 if form in ("merged", "parsed") else 0.7)
+                    shown = chance.random() < (0.06 if form in ("merged", *PARSERS) else 0.7)
                     yield Instance(tree, answers, weight, shown, number)
 
 
