@@ -18,7 +18,7 @@ from eerecover.model.model import Model
 from eerecover.options import Options, check_min_score, complete_options
 from eerecover.pipeline import run_pipeline
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
-from eerecover.pronouns.restoration import LEAST_SCORE, Request, TextModel, marked_request, restore
+from eerecover.pronouns.restoration import MIN_PRONOUN_SCORE, PronounRestorer, Request, marked_request
 from eerecover.records import Restored
 from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
 from eerecover.trees.node import walk
@@ -64,7 +64,7 @@ class Recoverer:
         *,
         speakers: Speakers = None,
         given: bool = False,
-        min_score: float = LEAST_SCORE,
+        min_score: float = MIN_PRONOUN_SCORE,
     ) -> list[Restored]:
         """Return the dropped pronouns of each line of plain text. A blank line starts a new document.
 
@@ -77,11 +77,12 @@ class Recoverer:
         return [restored for _, restored in self.restore_requests(requests, min_score)]
 
     def restore_requests(
-        self, requests: Iterable[Request], min_score: float = LEAST_SCORE, line_buffered: bool = False
+        self, requests: Iterable[Request], min_score: float = MIN_PRONOUN_SCORE, line_buffered: bool = False
     ) -> Iterator[tuple[Request, Restored]]:
         """Yield each line of a stream of plain text with its dropped pronouns."""
-        text_model = TextModel(self.model.require_pronouns(), self.model.grammar, self.model.lexicon)
-        return restore(text_model, requests, check_min_score(min_score), line_buffered)
+        model = self.model
+        restorer = PronounRestorer(model.require_pronouns(), model.grammar, model.lexicon, check_min_score(min_score))
+        return restorer.restore(requests, line_buffered)
 
     def annotate(self, docs: Iterable[Doc], **options: Unpack[Options]) -> Iterator[Doc]:
         """Yield each tree of a stream of documents, once it has been through the pipeline."""

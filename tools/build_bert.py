@@ -5,6 +5,8 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+from model_building.fit_bert import fit_positions, fit_pronouns, read_gaps
+from model_building.training_data import read_training_documents
 
 from eerecover._version import __version__
 from eerecover.cli.console import Console
@@ -12,8 +14,6 @@ from eerecover.model.archive import write_archive
 from eerecover.model.load import load_model
 from eerecover.pronouns.bert import ENCODER, Encoder
 from eerecover.resources import BERT_MODEL
-from eerecover.training.corpora import project_lessons
-from eerecover.training.fit_bert import fit_positions, fit_pronouns, read_gaps
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=BERT_MODEL)
     options = parser.parse_args()
     model, encoder, progress = load_model(), Encoder(ENCODER), Console(quiet=False).progress
-    lessons = project_lessons(options.text, model.grammar, model.lexicon, parses=False)
+    lessons = read_training_documents(options.text, model.grammar, model.lexicon, parses=False)
     weights = fit_positions(encoder, lessons, options.seed, progress)
     weights |= fit_pronouns(
         encoder, read_gaps(encoder, lessons, progress), model.require_pronouns().network.classes, options.seed, progress

@@ -5,6 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+from model_building.characters import simplified_characters
+from model_building.pretraining import pretrain, read_sources, tune_with_rehearsal
+from model_building.training_data import read_training_documents
+from model_building.vectors import cluster_words, train_vectors
 
 from eerecover.cli.console import Console
 from eerecover.io.corpus import read_corpus
@@ -16,13 +20,9 @@ from eerecover.pronouns.vectors import WordVectors
 from eerecover.resources import DEFAULT_MODEL, data_dir
 from eerecover.syntax.grammar import Grammar, load_grammar
 from eerecover.syntax.lexicon import Lexicon
-from eerecover.training.characters import simplified_characters
-from eerecover.training.corpora import project_lessons
 from eerecover.training.fit_resolver import fit_resolver
 from eerecover.training.lexicon import extend_lexicon, learn_words, read_counts
-from eerecover.training.pretraining import pretrain, read_sources, tune_with_rehearsal
 from eerecover.training.train import Progress, Settings, train
-from eerecover.training.vectors import cluster_words, train_vectors
 
 ABOUT = {
     "data": "the eerecover treebank's train part and pronoun labels (model-labelled), and open text",
@@ -35,7 +35,7 @@ def train_network(text: Path, grammar: Grammar, lexicon: Lexicon, seed: int, pro
     sources = read_sources(text, grammar, lexicon)
     vectors = train_vectors([line.words for source in sources for lesson in source for line in lesson.lines], seed)
     network = pretrain(sources, vectors, grammar, seed, progress)
-    labelled = project_lessons(text, grammar, full_lexicon(lexicon, vectors, grammar, seed))
+    labelled = read_training_documents(text, grammar, full_lexicon(lexicon, vectors, grammar, seed))
     return tune_with_rehearsal(network, labelled, sources, grammar, seed, progress)
 
 

@@ -21,7 +21,7 @@ SUBJECTS = ("NP", "QP", "DP", "LCP", "IP")
 
 
 @dataclass
-class Phrase:
+class Constituent:
     """A phrase or a word, with its span in overt words. An empty element has a span of no length."""
 
     category: str
@@ -29,42 +29,42 @@ class Phrase:
     start: int
     end: int
     word: str = ""
-    children: list["Phrase"] = field(default_factory=list)
-    parent: "Phrase | None" = field(default=None, repr=False, compare=False)
+    children: list["Constituent"] = field(default_factory=list)
+    parent: "Constituent | None" = field(default=None, repr=False, compare=False)
 
-    def walk(self) -> Iterator["Phrase"]:
+    def walk(self) -> Iterator["Constituent"]:
         yield self
         for child in self.children:
             yield from child.walk()
 
-    def overt_words(self) -> list["Phrase"]:
+    def overt_words(self) -> list["Constituent"]:
         return [phrase for phrase in self.walk() if phrase.word and phrase.end > phrase.start]
 
     def parent_category(self) -> str:
         return self.parent.category if self.parent else ""
 
 
-def to_phrase(tree: Tree, start: int = 0) -> Phrase:
+def to_constituent(tree: Tree, start: int = 0) -> Constituent:
     """Return the tree with its spans, counting words from start."""
     if tree.label() == "-NONE-":
-        return Phrase("-NONE-", [], start, start, tree[0])
+        return Constituent("-NONE-", [], start, start, tree[0])
     category, *functions = tree.label().split("-")
     if isinstance(tree[0], str):
-        return Phrase(category, functions, start, start + 1, tree[0])
-    phrase = Phrase(category, functions, start, start)
+        return Constituent(category, functions, start, start + 1, tree[0])
+    phrase = Constituent(category, functions, start, start)
     for subtree in tree:
-        child = to_phrase(subtree, phrase.end)
+        child = to_constituent(subtree, phrase.end)
         child.parent = phrase
         phrase.children.append(child)
         phrase.end = child.end
     return phrase
 
 
-def read_trees(path: Path) -> list[Phrase]:
-    return [to_phrase(Tree.fromstring(line)) for line in path.read_text(encoding="utf-8").splitlines()]
+def read_trees(path: Path) -> list[Constituent]:
+    return [to_constituent(Tree.fromstring(line)) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def empty_subject(clause: Phrase) -> str:
+def empty_subject(clause: Constituent) -> str:
     """Return the type of a gold clause's empty subject, or "" if it has none."""
     for child in clause.children:
         if "SBJ" in child.functions and child.start == child.end:
@@ -72,7 +72,7 @@ def empty_subject(clause: Phrase) -> str:
     return ""
 
 
-def parsed_conjunct(parse: Phrase, start: int) -> str | None:
+def parsed_conjunct(parse: Constituent, start: int) -> str | None:
     """Return "VP" if a conjoined VP starts at this word, "IP" if a clause with no subject does, and otherwise None."""
     phrase = next(phrase for phrase in parse.walk() if phrase.start == start)
     if phrase.category == phrase.parent_category() == "VP":
@@ -91,7 +91,7 @@ def parsed_conjunct(parse: Phrase, start: int) -> str | None:
 Cases = Iterator[tuple[str, bool]]
 
 
-def compare_conjuncts(phrase: Phrase, parse: Phrase) -> Cases:
+def compare_conjuncts(phrase: Constituent, parse: Constituent) -> Cases:
     for before, comma, after in zip(phrase.children, phrase.children[1:], phrase.children[2:], strict=False):
         if comma.word != "，" or before.category != after.category:
             continue
@@ -101,7 +101,7 @@ def compare_conjuncts(phrase: Phrase, parse: Phrase) -> Cases:
             yield "conjoined IP with *pro*; parser: VP", parsed == "VP"
 
 
-def compare_complement(phrase: Phrase, parse: Phrase) -> Cases:
+def compare_complement(phrase: Constituent, parse: Constituent) -> Cases:
     if [child.category for child in phrase.children] not in (["VV", "VP"], ["VV", "IP"]) or phrase.category != "VP":
         return
     verb, complement = phrase.children
@@ -116,7 +116,7 @@ def compare_complement(phrase: Phrase, parse: Phrase) -> Cases:
         yield "control verb with an IP; parser: VP", parsed == "VP"
 
 
-def compare_adjunct(phrase: Phrase, parse: Phrase) -> Cases:
+def compare_adjunct(phrase: Constituent, parse: Constituent) -> Cases:
     """Compare the attachment of the adjunct that opens the VP of a clause with no overt subject."""
     if phrase.category != "VP" or not phrase.parent or not empty_subject(phrase.parent):
         return
@@ -129,25 +129,25 @@ def compare_adjunct(phrase: Phrase, parse: Phrase) -> Cases:
         yield f"{name} after an empty subject, in the VP; parser: in the IP", parsed.parent_category() == "IP"
 
 
-def compare_particle(phrase: Phrase, parse: Phrase) -> Cases:
+def compare_particle(phrase: Constituent, parse: Constituent) -> Cases:
     if phrase.category == "SP" and (parsed := parse.overt_words()[phrase.start]).category == "SP":
         name = "final 了" if phrase.word == "了" else "other final particle"
         yield f"{name}; parser: under another phrase", parsed.parent_category() != phrase.parent_category()
 
 
-def compare_tags(gold: Phrase, parse: Phrase) -> Cases:
+def compare_tags(gold: Constituent, parse: Constituent) -> Cases:
     for ours, theirs in zip(gold.overt_words(), parse.overt_words(), strict=True):
         yield "tag; parser: another", ours.category != theirs.category
 
 
-def compare_trees(gold: Phrase, parse: Phrase) -> Cases:
+def compare_trees(gold: Constituent, parse: Constituent) -> Cases:
     yield from compare_tags(gold, parse)
     for phrase in gold.walk():
         for compare in (compare_conjuncts, compare_complement, compare_adjunct, compare_particle):
             yield from compare(phrase, parse)
 
 
-def compare_empty_subjects(gold: Phrase) -> Cases:
+def compare_empty_subjects(gold: Constituent) -> Cases:
     """Yield whether each empty subject is *PRO* or *pro*. Parses have neither, so compare two gold corpora by these."""
     for clause in gold.walk():
         subject = empty_subject(clause)
@@ -161,7 +161,7 @@ def character_spans(words: Iterable[str]) -> list[tuple[int, int]]:
     return list(pairwise(accumulate(map(len, words), initial=0)))
 
 
-def compare_words(trees: list[Phrase], jars: Path) -> Cases:
+def compare_words(trees: list[Constituent], jars: Path) -> Cases:
     """Run CoreNLP's segmenter on the trees' text, and yield whether it misses each gold word."""
     sentences = [[word.word for word in tree.overt_words()] for tree in trees]
     fetch(jars)

@@ -2,6 +2,7 @@
 
 import argparse
 
+from model_building.characters import simplified_characters
 from tqdm import tqdm
 
 from eerecover.io.files import find_files
@@ -9,7 +10,6 @@ from eerecover.resources import data_dir
 from eerecover.syntax.grammar import load_grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
-from eerecover.training.characters import simplified_characters
 from eerecover.training.lexicon import count_words, write_counts
 from eerecover.trees.empties import separate
 

@@ -57,7 +57,7 @@ class Document(NamedTuple):
     lines: list[str]
 
 
-class Passage(NamedTuple):
+class Excerpt(NamedTuple):
     """Consecutive lines of a document."""
 
     document: Document
@@ -97,11 +97,11 @@ def is_prose(lines: list[str]) -> bool:
     return len(CHINESE.findall(text)) > MIN_CHINESE_SHARE * len(text) and not PLACEHOLDER.search(text)
 
 
-def possible_passages(document: Document, generator: random.Random) -> Iterator[Passage]:
+def possible_passages(document: Document, generator: random.Random) -> Iterator[Excerpt]:
     """Yield a short document whole, or else runs of lines of a fit length, in random order."""
     counts = [len(SENTENCE.findall(line)) for line in document.lines]
     if sum(counts) <= SHORT_DOCUMENT:
-        yield Passage(document, 0, len(counts) - 1)
+        yield Excerpt(document, 0, len(counts) - 1)
         return
     wanted = generator.randint(MIN_SENTENCES, SHORT_DOCUMENT)
     for first in generator.sample(range(len(counts)), len(counts)):
@@ -109,7 +109,7 @@ def possible_passages(document: Document, generator: random.Random) -> Iterator[
         while sum(counts[first : last + 1]) < wanted and last + 1 < len(counts):
             last += 1
         if MIN_SENTENCES <= sum(counts[first : last + 1]) <= MAX_SENTENCES:
-            yield Passage(document, first, last)
+            yield Excerpt(document, first, last)
 
 
 class Draw:
@@ -131,7 +131,7 @@ class Draw:
         for documents in self.unused.values():
             self.generator.shuffle(documents)
 
-    def passages(self, part: str, genre: str) -> Iterator[Passage]:
+    def passages(self, part: str, genre: str) -> Iterator[Excerpt]:
         """Yield a genre's passages, each from the source that is furthest below its share."""
         shares = dict(GENRES[genre])
         words: Counter[str] = Counter()
@@ -146,7 +146,7 @@ class Draw:
                 words[source] += count_words(passage.lines)
                 yield passage
 
-    def next_passage(self, part: str, source: str) -> Passage | None:
+    def next_passage(self, part: str, source: str) -> Excerpt | None:
         """Return a passage of the next document that has a fit one, or None when the source is used up."""
         documents = self.unused.get((part, source), [])
         while documents:

@@ -14,7 +14,7 @@ from eerecover.io.lines import MAX_LINE, TextFile
 from eerecover.jobs.guard import Guard
 from eerecover.jobs.recipes import model_files
 from eerecover.jobs.targets import output_path
-from eerecover.pronouns.restoration import LEAST_SCORE, Request, marked_request, with_pronouns
+from eerecover.pronouns.restoration import MIN_PRONOUN_SCORE, Request, marked_request, with_pronouns
 from eerecover.records import Restored
 from eerecover.recoverer import load
 from eerecover.syntax.grammar import Grammar
@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--min-score",
         type=probability,
-        default=LEAST_SCORE,
+        default=MIN_PRONOUN_SCORE,
         metavar="P",
         help="leave out pronouns less probable than P (default: %(default)s)",
     )

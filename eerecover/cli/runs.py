@@ -28,7 +28,7 @@ from eerecover.resources import data_dir
 from eerecover.text.turns import is_held_out
 from eerecover.training.corpora import Labelled, read_labelled
 from eerecover.training.guesses import with_guessed_pronouns
-from eerecover.training.pronoun_data import Lesson, count_labels, from_text, from_trees
+from eerecover.training.pronoun_data import LabelledDocument, count_labels, from_text, from_trees
 from eerecover.training.train import Settings, require_empties, starting_model
 
 if TYPE_CHECKING:
@@ -151,7 +151,7 @@ class Run:
             raise InputError(f"{names[0]}: no pronoun labels; mark them as <我>_S in text, or as *pro*:我 in trees")
         return labelled
 
-    def _lessons(self, labelled: Labelled) -> list[Lesson]:
+    def _lessons(self, labelled: Labelled) -> list[LabelledDocument]:
         grammar, lexicon = self._model.grammar, self._model.lexicon
         lessons = [from_trees(document, grammar, lexicon) for document in labelled.documents]
         return lessons + [from_text(passage, grammar, lexicon) for passage in labelled.passages]

@@ -100,7 +100,7 @@ def _listing(name: str, guard: Guard, options: argparse.Namespace, console: Cons
 
 def _learn_pronouns(model: Model, labelled: "Labelled", options: argparse.Namespace, console: Console) -> Model:
     """Tune the default network on the labels or, with the user's vectors, train a new one."""
-    from eerecover.training.pronoun_data import count_labels, from_text, from_trees, tree_lessons
+    from eerecover.training.pronoun_data import count_labels, from_text, from_treebank, from_trees
 
     grammar, lexicon, (corpus, passages) = model.grammar, model.lexicon, labelled
     lessons = [from_text(passage, grammar, lexicon) for passage in passages]
@@ -128,7 +128,7 @@ def _learn_pronouns(model: Model, labelled: "Labelled", options: argparse.Namesp
         if options.vectors
         else model.require_pronouns().network
     )
-    network = tune_network(start, [*lessons, *tree_lessons(corpus, grammar, lexicon)], options.seed, console.progress)
+    network = tune_network(start, [*lessons, *from_treebank(corpus, grammar, lexicon)], options.seed, console.progress)
     return replace(model, pronouns=PronounStage(network), about=model.about | {"pronouns": "trained"})
 
 

@@ -17,7 +17,7 @@ from eerecover.evaluation.significance import paired_p
 from eerecover.experiments.statistics import Row, Tables, percent
 from eerecover.experiments.windows import TASKS, Instances, Split, narrow
 from eerecover.learn.linear import Array
-from eerecover.training.fit_nrm import Setup, export, fit_perceptron
+from eerecover.training.fit_nrm import Setup, fit_perceptron
 from eerecover.training.train import Progress
 
 _KERNEL_INSTANCES = 4000  # a kernel's cost grows with the square of this
@@ -65,7 +65,7 @@ def compare_pronoun_models(split: Split, setups: Mapping[str, Setup], seed: int,
 def fit_system(system: str, split: Split, training: Instances, setup: Setup, seed: int) -> Scorer:
     dense, classes = split.encoder(setup.dimensions, setup.window), int(training.answers.max()) + 1
     if system == _NRM:
-        network = export(fit_perceptron(dense, training.windows, training.answers, classes, setup, seed))
+        network = fit_perceptron(dense, training.windows, training.answers, classes, setup, seed)
         return lambda instances: np.log(network.probabilities(dense(instances.windows)).clip(1e-30))
 
     def features(instances: Instances) -> Any:

@@ -10,17 +10,17 @@ from eerecover.io.batching import bounded_batches
 from eerecover.model.model import Model
 from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
-from eerecover.pronouns.restoration import LEAST_SCORE, Request
+from eerecover.pronouns.restoration import MIN_PRONOUN_SCORE, Request
 from eerecover.recoverer import Recoverer
 from eerecover.text.turns import Mark, Passage
 from eerecover.training.corpora import Labelled
-from eerecover.training.pronoun_data import Lesson, from_text, from_trees
+from eerecover.training.pronoun_data import LabelledDocument, from_text, from_trees
 from eerecover.training.train import Progress
 
 Pairs = Counter[tuple[str, str]]  # of the gold class and the model's
 
 
-def measure_restoration(model: Model, test: Labelled, progress: Progress, least: float = LEAST_SCORE) -> Tables:
+def measure_restoration(model: Model, test: Labelled, progress: Progress, least: float = MIN_PRONOUN_SCORE) -> Tables:
     """Each file of text is a domain. The model is not told which."""
     grammar, lexicon = model.grammar, model.lexicon
     names = sorted({passage.name for passage in test.passages})
@@ -110,7 +110,7 @@ def find_pronouns(model: Model, passages: Sequence[Passage], least: float) -> tu
     return both, places
 
 
-def guess_lessons(model: Model, lessons: Iterable[Lesson]) -> Pairs:
+def guess_lessons(model: Model, lessons: Iterable[LabelledDocument]) -> Pairs:
     """The likeliest of all the classes, at each labelled position."""
     pairs: Pairs = Counter()
     stage = model.require_pronouns()

@@ -10,10 +10,10 @@ from eerecover.errors import InputError
 from eerecover.learn.arithmetic import Rows
 from eerecover.learn.linear import Array
 from eerecover.pronouns.discourse import Line, word_cues
-from eerecover.pronouns.nrm.page import Vocabulary
+from eerecover.pronouns.nrm.inputs import Vocabulary
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
-from eerecover.training.pronoun_data import Lesson
+from eerecover.training.pronoun_data import LabelledDocument
 
 WIDEST = 5  # words on each side
 TASKS = ("position", "pronoun")
@@ -35,7 +35,12 @@ class Split:
     """``every`` has all the gaps of each part, where answer 0 is no pronoun and the others count the classes from 1."""
 
     def __init__(
-        self, lessons: Sequence[Lesson], test: Sequence[Lesson], grammar: Grammar, vectors: WordVectors, seed: int
+        self,
+        lessons: Sequence[LabelledDocument],
+        test: Sequence[LabelledDocument],
+        grammar: Grammar,
+        vectors: WordVectors,
+        seed: int,
     ) -> None:
         """With ``test`` given, ``lessons`` are split 3:1 for training and tuning."""
         self._grammar, self._vectors, self._seed = grammar, vectors, seed
@@ -46,7 +51,7 @@ class Split:
             documents = [
                 lines[at : at + _SHORTEST_PART] for lines in documents for at in range(0, len(lines), _SHORTEST_PART)
             ]
-        shuffled = [Lesson(lines) for lines in random.Random(seed).sample(documents, len(documents))]
+        shuffled = [LabelledDocument(lines) for lines in random.Random(seed).sample(documents, len(documents))]
         turns = ["train", "dev", "train", "train"] if test else ["train", "dev", "test", "train", "train"]
         parts = {name: [d for n, d in enumerate(shuffled) if turns[n % len(turns)] == name] for name in turns}
         self.every = {name: self._gaps(part) for name, part in ({"test": test} | parts).items()}
@@ -56,7 +61,7 @@ class Split:
                     f"the {name} part has too few pronoun labels; give more documents with *pro*:我 or <我>_S"
                 )
 
-    def _gaps(self, lessons: Sequence[Lesson]) -> Instances:
+    def _gaps(self, lessons: Sequence[LabelledDocument]) -> Instances:
         gaps, windows, answers = [], [], []
         for lesson in lessons:
             line = None

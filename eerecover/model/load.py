@@ -20,8 +20,8 @@ from eerecover.model import schema
 from eerecover.model.archive import Arrays, damaged, read_archive
 from eerecover.model.model import Model
 from eerecover.model.upgrade import NewerFormatError, read_header
+from eerecover.pronouns.nrm.inputs import Vocabulary
 from eerecover.pronouns.nrm.network import PronounNetwork
-from eerecover.pronouns.nrm.page import Vocabulary
 from eerecover.pronouns.resolver.resolver import Resolver
 from eerecover.pronouns.stages import PronounStage, ResolverStage
 from eerecover.pronouns.vectors import WordVectors

@@ -19,16 +19,9 @@ from eerecover.text.marks import MarkedLine
 from eerecover.text.segmentation import Piece, locate, segment
 from eerecover.trees.labels import DROPPED_PRONOUN
 
-LEAST_SCORE = 0.3  # of a position and its pronoun together, unless the user names another
-_LEAST_POSITION = 0.2  # a less likely gap is not typed at all
-
-
-class TextModel(NamedTuple):
-    """The parts of a model that plain text needs."""
-
-    stage: PronounStage
-    grammar: Grammar
-    lexicon: Lexicon
+MIN_PRONOUN_SCORE = 0.3  # of a position and its pronoun together, unless the user names another
+_MIN_POSITION_SCORE = 0.2  # a less likely gap is not typed at all
+_SURE_POSITION_SCORE = 0.5  # a likelier gap is typed even if its neighbour is likelier still
 
 
 class Request(NamedTuple):
@@ -39,11 +32,12 @@ class Request(NamedTuple):
     given: Sequence[int] | None = None
 
     def is_blank(self) -> bool:
+        """Return whether the line has no text, no marks and no speaker."""
         return not (self.text.strip() or self.given or self.speaker)
 
 
 def marked_request(line: str, speaker: str | None = None) -> Request:
-    """A line with ``*pro*`` at each position to type.
+    """Return the request for a line that has ``*pro*`` at each position to type.
 
     >>> marked_request("*pro*买了*pro*吗")
     Request(text='买了吗', speaker=None, given=[0, 2])
@@ -53,116 +47,147 @@ def marked_request(line: str, speaker: str | None = None) -> Request:
 
 
 def with_pronouns(restored: Restored, grammar: Grammar) -> str:
-    """The line with its overt pronouns in square brackets."""
-    parts, done = [], 0
+    """Return the line with its overt pronouns in square brackets.
+
+    >>> with_pronouns(Restored("忘了伞", (Pronoun(0, "我", 0.9, False), Pronoun(2, "我", 0.8, True))), chinese)
+    '[我]忘了[我的]伞'
+    """
+    parts = []
+    copied = 0
     for found in restored.pronouns:
         if found.pronoun in grammar.overt_pronouns:
-            parts += [
-                restored.text[done : found.offset],
-                f"[{found.pronoun}{grammar.persons.possessive * found.possessive}]",
-            ]
-            done = found.offset
-    return "".join([*parts, restored.text[done:]])
+            particle = grammar.persons.possessive if found.possessive else ""
+            parts += [restored.text[copied : found.offset], f"[{found.pronoun}{particle}]"]
+            copied = found.offset
+    return "".join([*parts, restored.text[copied:]])
 
 
-class _Unit(NamedTuple):
-    """One sentence of a request. ``places`` pairs each given position, in words, with its offset."""
+class _Position(NamedTuple):
+    """A gap to type, after this many ``words`` of its sentence and ``offset`` characters of its line."""
+
+    words: int
+    offset: int
+    probability: float = 1.0
+
+
+class _RequestPart(NamedTuple):
+    """One sentence of a request, with the given positions that lie in it."""
 
     request: Request
     marked: MarkedLine
     piece: Piece
     line: Line
-    places: list[tuple[int, int]]
+    given: list[_Position]
     is_last: bool
 
+    @property
+    def is_given(self) -> bool:
+        return self.request.given is not None
 
-def restore(
-    model: TextModel, requests: Iterable[Request], least: float = LEAST_SCORE, line_buffered: bool = False
-) -> Iterator[tuple[Request, Restored]]:
-    """Return each request, blank ones too, with its result. A pronoun that is marked already is not given again.
-
-    With ``line_buffered``, each is answered before the next is asked for.
-    """
-    reader, found = model.stage.reader(), list[Pronoun]()
-    for batch in bounded_batches(
-        _units(model, requests),
-        BATCH_SIZE,
-        size=lambda unit: len(unit.places) + (len(unit.request.text) if unit.is_last else 0),
-        starts_document=lambda unit: unit.line.number == 0,
-        ends_batch=lambda unit: line_buffered and unit.is_last,
-    ):
-        for unit, pronouns in zip(batch, _restore_batch(model, reader, batch, least), strict=True):
-            found += pronouns
-            if unit.is_last:
-                yield unit.request, Restored(unit.request.text, _unmarked(found, unit))
-                found = []
+    def size(self) -> int:
+        """Return what it adds to the size of a batch. A request's text counts once, with its last sentence."""
+        characters = len(self.request.text) if self.is_last else 0
+        return len(self.given) + characters
 
 
-def _unmarked(found: list[Pronoun], unit: _Unit) -> tuple[Pronoun, ...]:
+class PronounRestorer:
+    """Finds the gaps in lines of plain text, and gives each its pronoun."""
+
+    def __init__(
+        self, stage: PronounStage, grammar: Grammar, lexicon: Lexicon, min_score: float = MIN_PRONOUN_SCORE
+    ) -> None:
+        self._stage = stage
+        self._grammar = grammar
+        self._lexicon = lexicon
+        self._min_score = min_score
+        self._classes = stage.network.classes
+        self._to_overt = _overt_class_matrix(self._classes, grammar)
+
+    def restore(self, requests: Iterable[Request], line_buffered: bool = False) -> Iterator[tuple[Request, Restored]]:
+        """Yield each request, blank ones too, with its result. A pronoun that is marked already is not given again.
+
+        With ``line_buffered``, each is answered before the next is asked for.
+        """
+        reader = self._stage.reader()
+        batches = bounded_batches(
+            self._split(requests),
+            BATCH_SIZE,
+            size=_RequestPart.size,
+            starts_document=lambda part: part.line.number == 0,
+            ends_batch=lambda part: line_buffered and part.is_last,
+        )
+        found: list[Pronoun] = []
+        for batch in batches:
+            for part, pronouns in zip(batch, self._restore_batch(reader, batch), strict=True):
+                found += pronouns
+                if part.is_last:
+                    yield part.request, Restored(part.request.text, _not_yet_marked(found, part))
+                    found = []
+
+    def _split(self, requests: Iterable[Request]) -> Iterator[_RequestPart]:
+        """Yield the sentences of each request, segmented into words."""
+        persons = self._stage.network.vocabulary.persons
+        previous = None
+        for request in requests:
+            marked = MarkedLine(request.text, self._grammar, self._lexicon)
+            offsets = [marked.in_text(offset) for offset in request.given or ()]
+            pieces = segment(marked.text, self._grammar, self._lexicon, offsets)
+            given: list[list[_Position]] = [[] for _ in pieces]
+            for offset in offsets:
+                number, words = locate(pieces, offset)
+                given[number].append(_Position(words, offset))
+            is_blank = request.is_blank()
+            for piece, positions in zip(pieces, given, strict=True):
+                line = Line(piece.words, request.speaker, None if is_blank else previous, persons)
+                yield _RequestPart(request, marked, piece, line, positions, is_last=piece is pieces[-1])
+                previous = None if is_blank else line
+
+    def _restore_batch(self, reader: Reader, batch: list[_RequestPart]) -> list[list[Pronoun]]:
+        """Return the pronouns of each sentence."""
+        reader.read([part.line for part in batch])
+        odds = [] if all(part.is_given for part in batch) else reader.positions()
+        gaps: list[Gap] = []
+        positions: list[_Position] = []
+        for number, part in enumerate(batch):
+            found = part.given if part.is_given else self._likely_positions(part, odds[number])
+            gaps += [Gap(number, position.words) for position in found]
+            positions += found
+
+        guesses = reader.pronouns(gaps)
+        overt = guesses.classes @ self._to_overt
+        results: list[list[Pronoun]] = [[] for _ in batch]
+        for row, (gap, position) in enumerate(zip(gaps, positions, strict=True)):
+            is_given = batch[gap.line].is_given
+            # The user who marks a position wants a word for it, so the abstract classes are left out there.
+            probabilities = overt[row] / max(overt[row].sum(), 1e-30) if is_given else guesses.classes[row]
+            pronoun = self._classes[int(probabilities.argmax())]
+            score = position.probability * float(probabilities.max())
+            if is_given or score >= self._min_score:
+                possessive = bool(guesses.possessive[row] > 0) and pronoun in self._grammar.overt_pronouns
+                results[gap.line].append(Pronoun(position.offset, pronoun, round(score, 4), possessive))
+        return results
+
+    def _likely_positions(self, part: _RequestPart, odds: Array) -> list[_Position]:
+        """Return each gap that is likely enough, and likelier than those beside it."""
+        if not self._grammar.script.search("".join(part.piece.words)):
+            return []
+        scores = sigmoid(odds if part.is_last else odds[:-1])  # the next sentence has the gap that they share
+        padded = np.pad(scores, 1)
+        is_peak = (scores > padded[:-2]) & (scores >= padded[2:])
+        is_likely = scores >= min(self._min_score, _MIN_POSITION_SCORE)
+        chosen = np.flatnonzero(is_likely & (is_peak | (scores > _SURE_POSITION_SCORE)))
+        return [_Position(words, part.piece.offsets[words], float(scores[words])) for words in chosen.tolist()]
+
+
+def _not_yet_marked(found: list[Pronoun], part: _RequestPart) -> tuple[Pronoun, ...]:
     """Return the pronouns that the request's line has no mark for, at their offsets in that line."""
-    marked = unit.marked
-    taken = marked.taken([pronoun.offset for pronoun in found]) if unit.request.given is None else set(marked.marks)
-    return tuple(replace(p, offset=marked.in_line(p.offset)) for p in found if p.offset not in taken)
+    marked = part.marked
+    taken = set(marked.marks) if part.is_given else marked.taken([pronoun.offset for pronoun in found])
+    new = [pronoun for pronoun in found if pronoun.offset not in taken]
+    return tuple(replace(pronoun, offset=marked.in_line(pronoun.offset)) for pronoun in new)
 
 
-def _units(model: TextModel, requests: Iterable[Request]) -> Iterator[_Unit]:
-    line = None
-    for request in requests:
-        marked = MarkedLine(request.text, model.grammar, model.lexicon)
-        given = list(map(marked.in_text, request.given or ()))
-        pieces = segment(marked.text, model.grammar, model.lexicon, given)
-        places: list[list[tuple[int, int]]] = [[] for _ in pieces]
-        for offset in given:
-            number, position = locate(pieces, offset)
-            places[number].append((position, offset))
-        for piece, inside in zip(pieces, places, strict=True):
-            line = Line(
-                piece.words,
-                request.speaker,
-                None if request.is_blank() else line,
-                model.stage.network.vocabulary.persons,
-            )
-            yield _Unit(request, marked, piece, line, inside, piece is pieces[-1])
-        if request.is_blank():
-            line = None
-
-
-def _restore_batch(model: TextModel, reader: Reader, batch: list[_Unit], least: float) -> list[list[Pronoun]]:
-    reader.read([unit.line for unit in batch])
-    odds = reader.positions() if any(unit.request.given is None for unit in batch) else []
-    gaps, places = [], []
-    for number, unit in enumerate(batch):
-        found = [(*place, 1.0) for place in unit.places]
-        if unit.request.given is None and model.grammar.script.search("".join(unit.piece.words)):
-            found = _likely_places(unit, odds[number], min(least, _LEAST_POSITION))
-        gaps += [Gap(number, position) for position, _, _ in found]
-        places += found
-    classes, guesses = model.stage.network.classes, reader.pronouns(gaps)
-    overt = guesses.classes @ _overt_shares(classes, model.grammar)
-    results: list[list[Pronoun]] = [[] for _ in batch]
-    for gap, (_, offset, chance), anyone, spoken, possessive in zip(
-        gaps, places, guesses.classes, overt, guesses.possessive > 0, strict=True
-    ):
-        given = batch[gap.line].request.given is not None
-        shares = spoken / max(spoken.sum(), 1e-30) if given else anyone
-        pronoun, score = classes[int(shares.argmax())], chance * float(shares.max())
-        if given or score >= least:
-            owns = bool(possessive) and pronoun in model.grammar.overt_pronouns
-            results[gap.line].append(Pronoun(offset, pronoun, round(score, 4), owns))
-    return results
-
-
-def _likely_places(unit: _Unit, odds: Array, least: float) -> list[tuple[int, int, float]]:
-    """The position, offset and probability of each gap that is likelier than those beside it."""
-    chances = sigmoid(odds if unit.is_last else odds[:-1])  # the next sentence has the gap that they share
-    padded = np.pad(chances, 1)
-    peaks = (chances >= least) & (((chances > padded[:-2]) & (chances >= padded[2:])) | (chances > 0.5))
-    return [
-        (position, unit.piece.offsets[position], float(chances[position])) for position in peaks.nonzero()[0].tolist()
-    ]
-
-
-def _overt_shares(classes: Sequence[str], grammar: Grammar) -> Array:
-    """A matrix that keeps the overt classes, and gives each abstract one's share to its stand-in, if it has one."""
-    spoken = [name if name in grammar.overt_pronouns else grammar.persons.stand_ins.get(name) for name in classes]
-    return np.array([[name == other for other in classes] for name in spoken], np.float32)
+def _overt_class_matrix(classes: Sequence[str], grammar: Grammar) -> Array:
+    """Return a matrix that keeps the overt classes, and moves an abstract one's probability to its stand-in, if any."""
+    overt = [name if name in grammar.overt_pronouns else grammar.persons.stand_ins.get(name) for name in classes]
+    return np.array([[name == other for other in classes] for name in overt], np.float32)

@@ -9,14 +9,12 @@ from eerecover.errors import InputError
 from eerecover.io.corpus import GoldDocument, read_documents
 from eerecover.io.files import TreeFile, find_files
 from eerecover.io.lines import TextFile
-from eerecover.resources import data_dir
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.inline import read_inline, read_turn
 from eerecover.text.standoff import read_standoff
 from eerecover.text.standoff_trees import TextFolder, holds_standoff_trees
-from eerecover.text.turns import Passage, is_held_out
-from eerecover.training.pronoun_data import Lesson, from_text, tree_lessons
+from eerecover.text.turns import Passage
 
 _LOOKED_AT = 1000  # lines, for a file's first inline label
 
@@ -78,15 +76,6 @@ def read_labelled(
         else:
             found.documents.extend(read_documents(file))
     return found
-
-
-def project_lessons(text: Path, grammar: Grammar, lexicon: Lexicon, parses: bool = True) -> list[Lesson]:
-    """What the models that ship learn pronouns from: the treebank's train part, and the text that is not held out."""
-    treebank = data_dir("treebank")
-    corpus, passages = read_labelled([treebank / "train", treebank / "pronouns"], grammar, lexicon, text=text)
-    corpus = corpus if parses else [document._replace(parsed=[]) for document in corpus]
-    lessons = [from_text(passage, grammar, lexicon) for passage in passages if not is_held_out(passage)]
-    return [*lessons, *tree_lessons(corpus, grammar, lexicon)]
 
 
 def _has_inline_labels(file: TextFile, grammar: Grammar, lexicon: Lexicon) -> bool:

@@ -13,13 +13,13 @@ from torch.nn import functional
 
 from eerecover.learn.arithmetic import Tensor
 from eerecover.pronouns.discourse import Gap, Line, word_cues
+from eerecover.pronouns.nrm.inputs import Page, Vocabulary, decision_weights
 from eerecover.pronouns.nrm.network import PronounNetwork, Reading, shapes
-from eerecover.pronouns.nrm.page import Page, Vocabulary, decision_weights
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.persons import Persons
-from eerecover.training.descent import TorchArithmetic, descend, random_weights, trainable
-from eerecover.training.pronoun_data import Label, LabelledLine, Lesson
+from eerecover.training.optimisation import TorchArithmetic, descend, random_weights, trainable
+from eerecover.training.pronoun_data import Label, LabelledDocument, LabelledLine
 from eerecover.training.train import Progress, no_progress
 
 _CHARACTERS = 3000
@@ -52,7 +52,7 @@ class Batch(NamedTuple):
     teaches_positions: list[bool]  # by line
 
 
-def make_batch(lessons: Sequence[Lesson], persons: Persons) -> Batch:
+def make_batch(lessons: Sequence[LabelledDocument], persons: Persons) -> Batch:
     batch = Batch([], [], [], [])
     for lesson in lessons:
         line = None
@@ -76,7 +76,7 @@ def new_network(vectors: WordVectors, grammar: Grammar, seed: int) -> PronounNet
     return PronounNetwork(grammar.pronouns, vocabulary, weights)
 
 
-def with_cues(network: PronounNetwork, lessons: Sequence[Lesson]) -> PronounNetwork:
+def with_cues(network: PronounNetwork, lessons: Sequence[LabelledDocument]) -> PronounNetwork:
     """The network with a row of zeros for each new cue that the lessons use often enough."""
     old = network.vocabulary
     uses: Counter[str] = Counter()
@@ -122,22 +122,24 @@ def _loss(network: PronounNetwork, weights: dict[str, Tensor], batch: Batch, sch
     return total / len(positions)
 
 
-def _excerpts(lessons: Sequence[Lesson], share: float, chance: random.Random) -> Iterator[Lesson]:
+def _excerpts(lessons: Sequence[LabelledDocument], share: float, chance: random.Random) -> Iterator[LabelledDocument]:
     """A line or two as a document. Without these, any lone sentence is read as the opening of a forum post."""
     for lines, teaches_positions in lessons if share else ():
         for number, line in enumerate(lines):
             if chance.random() < share * min(1, _SHORT / max(len(line.words), 1)):
-                yield Lesson(lines[number : number + chance.choice((1, 1, 2))], teaches_positions)
+                yield LabelledDocument(lines[number : number + chance.choice((1, 1, 2))], teaches_positions)
 
 
-def _groups(lessons: Sequence[Lesson], schedule: Schedule, chance: random.Random) -> Iterator[list[Lesson]]:
+def _groups(
+    lessons: Sequence[LabelledDocument], schedule: Schedule, chance: random.Random
+) -> Iterator[list[LabelledDocument]]:
     """Shuffled documents, a batch at a time. Most users name no speakers, so most are hidden."""
     parts = []
     for lesson in chain(lessons, _excerpts(lessons, schedule.excerpts, chance)):
         named, room = chance.random() < 0.4, 0
         for line in lesson.lines:
             if room <= 0:
-                parts.append(Lesson([], lesson.teaches_positions))
+                parts.append(LabelledDocument([], lesson.teaches_positions))
                 room = _LONGEST
             parts[-1].lines.append(line if named else LabelledLine(line.words, None, line.labels))
             room -= len(line.words)
@@ -153,7 +155,7 @@ def _groups(lessons: Sequence[Lesson], schedule: Schedule, chance: random.Random
 
 def fit_network(
     start: PronounNetwork,
-    lessons: Callable[[random.Random], Sequence[Lesson]],
+    lessons: Callable[[random.Random], Sequence[LabelledDocument]],
     schedule: Schedule,
     seed: int,
     progress: Progress = no_progress,
@@ -176,7 +178,7 @@ def fit_network(
 
 
 def tune_network(
-    start: PronounNetwork, lessons: Sequence[Lesson], seed: int, progress: Progress = no_progress
+    start: PronounNetwork, lessons: Sequence[LabelledDocument], seed: int, progress: Progress = no_progress
 ) -> PronounNetwork:
     """Learn labelled documents: in fewer epochs if they are very many, and in more if they are few."""
     words = sum(len(line.words) for lesson in lessons for line in lesson.lines)

@@ -9,10 +9,12 @@ from torch import nn
 
 from eerecover.learn.arithmetic import Rows
 from eerecover.learn.linear import Array
-from eerecover.learn.mlp import Perceptron
 
 # The paper does not give these.
-_HIDDEN, _BATCH, _RATE = 200, 32, 0.01
+_HIDDEN_WIDTH = 200
+_BATCH_SIZE = 32
+_LEARNING_RATE = 0.01
+_MOMENTUM = 0.9
 
 
 @dataclass(frozen=True)
@@ -32,29 +34,40 @@ PRESETS = {
 }
 
 
+class Perceptron(nn.Sequential):
+    """Linear layers, with ReLU and dropout between them."""
+
+    def __init__(self, inputs: int, classes: int, setup: Setup) -> None:
+        super().__init__()
+        hidden_widths = [_HIDDEN_WIDTH] * (setup.layers - 1)
+        for number, (width_in, width_out) in enumerate(pairwise([inputs, *hidden_widths, classes])):
+            if number > 0:
+                self.extend([nn.ReLU(), nn.Dropout(setup.dropout)])
+            layer = nn.Linear(width_in, width_out)
+            nn.init.kaiming_normal_(layer.weight)
+            self.append(layer)
+
+    def probabilities(self, inputs: Array) -> Array:
+        """Return a distribution over the classes for each row of ``inputs``."""
+        with torch.no_grad():
+            probabilities: Array = self(torch.from_numpy(inputs)).softmax(dim=1).numpy()
+        return probabilities
+
+
 def fit_perceptron(
     encode: Callable[[Rows], Array], windows: Rows, answers: Rows, classes: int, setup: Setup, seed: int
-) -> nn.Sequential:
-    """``encode`` turns windows into concatenated vectors. The result is in evaluation mode."""
+) -> Perceptron:
+    """Return a trained perceptron, in evaluation mode. ``encode`` turns windows into concatenated vectors."""
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        parts: list[nn.Module] = []
-        for low, high in pairwise([encode(windows[:1]).shape[1], *[_HIDDEN] * (setup.layers - 1), classes]):
-            layer = nn.Linear(low, high)
-            nn.init.kaiming_normal_(layer.weight)
-            parts += [layer, nn.ReLU(), nn.Dropout(setup.dropout)]
-        network = nn.Sequential(*parts[:-2])
-        optimiser = torch.optim.SGD(network.parameters(), lr=_RATE, momentum=0.9, fused=True)
+        network = Perceptron(encode(windows[:1]).shape[1], classes, setup)
+        optimiser = torch.optim.SGD(network.parameters(), lr=_LEARNING_RATE, momentum=_MOMENTUM, fused=True)
         for _ in range(setup.epochs):
-            for batch in torch.randperm(len(windows)).split(_BATCH):  # type: ignore[no-untyped-call]
+            for batch in torch.randperm(len(windows)).split(_BATCH_SIZE):  # type: ignore[no-untyped-call]
                 rows = batch.numpy()
                 optimiser.zero_grad()
                 scores = network(torch.from_numpy(encode(windows[rows])))
-                nn.functional.cross_entropy(scores, torch.from_numpy(answers[rows])).backward()  # type: ignore[no-untyped-call]
+                loss = nn.functional.cross_entropy(scores, torch.from_numpy(answers[rows]))
+                loss.backward()  # type: ignore[no-untyped-call]
                 optimiser.step()
     return network.eval()
-
-
-def export(network: nn.Sequential) -> Perceptron:
-    layers = [part for part in network if isinstance(part, nn.Linear)]
-    return Perceptron([(layer.weight.detach().numpy().T, layer.bias.detach().numpy()) for layer in layers])

@@ -14,7 +14,7 @@ from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.training.antecedents import known_gaps
-from eerecover.training.descent import TorchArithmetic, descend, random_weights, trainable
+from eerecover.training.optimisation import TorchArithmetic, descend, random_weights, trainable
 from eerecover.training.train import Progress, no_progress
 
 _EPOCHS, _BATCH, _RATE, _DROPOUT = 6, 64, 0.004, 0.3

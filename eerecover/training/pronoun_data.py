@@ -37,18 +37,18 @@ class LabelledLine(NamedTuple):
     labels: list[Label]
 
 
-class Lesson(NamedTuple):
+class LabelledDocument(NamedTuple):
     """A document to learn from. Trees teach no positions, since a treebank marks other gaps than running text."""
 
     lines: list[LabelledLine]
     teaches_positions: bool = True
 
 
-def count_labels(lessons: Iterable[Lesson]) -> int:
+def count_labels(lessons: Iterable[LabelledDocument]) -> int:
     return sum(len(line.labels) for lesson in lessons for line in lesson.lines)
 
 
-def from_text(passage: Passage, grammar: Grammar, lexicon: Lexicon) -> Lesson:
+def from_text(passage: Passage, grammar: Grammar, lexicon: Lexicon) -> LabelledDocument:
     lines = []
     for text, speaker, marks in passage.turns:
         pieces = segment(text, grammar, lexicon, [mark.offset for mark in marks])
@@ -57,7 +57,7 @@ def from_text(passage: Passage, grammar: Grammar, lexicon: Lexicon) -> Lesson:
             number, position = locate(pieces, offset)
             found[number].labels.append(Label(position, pronoun, possessive))
         lines += found
-    return Lesson(lines)
+    return LabelledDocument(lines)
 
 
 def labelled_gaps(
@@ -78,7 +78,7 @@ def labelled_gaps(
     return sentence, sorted(known, key=lambda pair: pair[0].gap)
 
 
-def from_trees(document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parsed: bool = False) -> Lesson:
+def from_trees(document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parsed: bool = False) -> LabelledDocument:
     context, lines = TreeContext(), []
     for number, gold in enumerate(document.gold):
         if found := labelled_gaps(gold, document.parsed[number] if parsed else None, grammar, lexicon):
@@ -86,10 +86,10 @@ def from_trees(document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parse
             context.add(sentence)
             labels = [Label(candidate.gap, pronoun, False, context.cues(candidate)) for candidate, pronoun in gaps]
             lines.append(LabelledLine(sentence.words, document.speaker(number), labels))
-    return Lesson(lines, teaches_positions=False)
+    return LabelledDocument(lines, teaches_positions=False)
 
 
-def tree_lessons(corpus: Iterable[GoldDocument], grammar: Grammar, lexicon: Lexicon) -> Iterator[Lesson]:
+def from_treebank(corpus: Iterable[GoldDocument], grammar: Grammar, lexicon: Lexicon) -> Iterator[LabelledDocument]:
     """Each document that has pronoun labels, and its parses."""
     for document in corpus:
         if count_labels([lesson := from_trees(document, grammar, lexicon)]):
@@ -98,7 +98,7 @@ def tree_lessons(corpus: Iterable[GoldDocument], grammar: Grammar, lexicon: Lexi
                 yield from_trees(document, grammar, lexicon, parsed=True)
 
 
-def delete_pronouns(lesson: Lesson, grammar: Grammar, chance: random.Random) -> Lesson:
+def delete_pronouns(lesson: LabelledDocument, grammar: Grammar, chance: random.Random) -> LabelledDocument:
     """Unlabelled text with some of its overt pronouns turned into labels."""
     lines, classes, particle = [], grammar.pronoun_class, grammar.persons.possessive
     for words, speaker, _ in lesson.lines:
@@ -113,4 +113,4 @@ def delete_pronouns(lesson: Lesson, grammar: Grammar, chance: random.Random) -> 
             elif position != skip:
                 kept.append(word)
         lines.append(LabelledLine(kept, speaker, labels))
-    return Lesson(lines)
+    return LabelledDocument(lines)

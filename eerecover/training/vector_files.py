@@ -8,7 +8,6 @@ from gensim.models import KeyedVectors
 
 from eerecover.errors import InputError
 from eerecover.pronouns.vectors import WordVectors
-from eerecover.training.vectors import unit_vectors
 
 MOST_WORDS = 200_000  # word2vec writes the commonest first
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
@@ -43,3 +42,13 @@ def read_vectors(path: Path, encoding: str | None = None) -> WordVectors:
             "numbers of words and dimensions, or its binary format in a .bin file"
         ) from error
     return unit_vectors(vectors.vectors_for_all(whole) if whole != words else vectors)
+
+
+def unit_vectors(vectors: KeyedVectors) -> WordVectors:
+    """Return the vectors centred, of unit length, and rounded as the model file rounds them."""
+    words = [word for word in vectors.index_to_key if word is not None]  # gensim leaves None for a repeated word
+    matrix = vectors.vectors[: len(words)]
+    matrix = matrix - matrix.mean(axis=0)
+    matrix /= np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9)
+    with_zero_row = np.pad(matrix, ((1, 0), (0, 0)))
+    return WordVectors(words, with_zero_row.astype(np.float16).astype(np.float32))

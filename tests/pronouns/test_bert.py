@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub import constants, hf_hub_download
 from huggingface_hub.errors import LocalEntryNotFoundError
+from model_building.fit_bert import fit_positions, fit_pronouns, read_gaps
 
 import eerecover
 from eerecover.cli.main import main
@@ -14,7 +15,6 @@ from eerecover.model.load import load_model
 from eerecover.pronouns.bert import ENCODER, REVISION, Encoder, Stream
 from eerecover.recoverer import Recoverer
 from eerecover.text.turns import Mark, Passage, Turn
-from eerecover.training.fit_bert import fit_positions, fit_pronouns, read_gaps
 from eerecover.training.pronoun_data import from_text
 from eerecover.training.train import no_progress
 

@@ -58,14 +58,14 @@ def test_training_fits_its_labels_and_repeats(few_vectors, grammar, lessons):
     assert np.mean(guesses == [label.pronoun for label in batch.labels]) > 0.8
 
 
-def test_the_papers_perceptron_learns_and_agrees_with_torch():
+def test_the_papers_perceptron_learns():
     chance = np.random.default_rng(0)
     vectors, windows = chance.standard_normal((20, 8)).astype(np.float32), chance.integers(20, size=(600, 2))
     answers, inputs = windows[:, 0] % 3, vectors[windows].reshape(600, -1)
     setup = fit_nrm.Setup(dimensions=8, window=1, layers=3, dropout=0.1, epochs=10)
     network = fit_nrm.fit_perceptron(lambda rows: vectors[rows].reshape(len(rows), -1), windows, answers, 3, setup, 0)
-    found = fit_nrm.export(network).probabilities(inputs)
-    np.testing.assert_allclose(found, network(torch.from_numpy(inputs)).softmax(dim=1).detach().numpy(), atol=1e-5)
+    found = network.probabilities(inputs)
+    np.testing.assert_allclose(found.sum(axis=1), 1, atol=1e-5)
     assert np.mean(found.argmax(axis=1) == answers) > 0.9
 
 

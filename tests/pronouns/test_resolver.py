@@ -8,7 +8,7 @@ from eerecover import Antecedent, Speaker
 from eerecover.io.writer import write_tree
 from eerecover.learn.arithmetic import Arithmetic
 from eerecover.training.antecedents import known_gaps
-from eerecover.training.descent import TorchArithmetic
+from eerecover.training.optimisation import TorchArithmetic
 from eerecover.trees.empties import strip
 from eerecover.trees.node import overt_words
 

@@ -13,7 +13,7 @@ import numpy as np
 from eerecover.errors import ModelError
 from eerecover.learn.arithmetic import Arithmetic, Rows, Shapes, Tensor, with_biases
 from eerecover.learn.linear import Array
-from eerecover.pronouns.nrm.page import AHEAD, DECISION_GROUPS, DISTANCES, OPENING, RECENT, TURNS, Page, Vocabulary
+from eerecover.pronouns.nrm.inputs import AHEAD, DECISION_GROUPS, DISTANCES, OPENING, RECENT, TURNS, Page, Vocabulary
 
 _WIDTH, _CUE_WIDTH, _HIDDEN, _HEADS = 96, 48, 192, 4
 _DILATIONS = (1, 2, 4, 1)

@@ -9,8 +9,8 @@ import numpy as np
 from eerecover.learn.arithmetic import Arithmetic
 from eerecover.learn.linear import Array, softmax
 from eerecover.pronouns.discourse import HORIZON, Gap, Line
+from eerecover.pronouns.nrm.inputs import EARLIER_GAPS, OPENING, RECENT, Page, decision_weights
 from eerecover.pronouns.nrm.network import PronounNetwork, Reading
-from eerecover.pronouns.nrm.page import EARLIER_GAPS, OPENING, RECENT, Page, decision_weights
 
 BATCH_SIZE = HORIZON
 _GAPS_AT_ONCE = 32  # so that what they attend to stays in the processor's cache

@@ -10,8 +10,8 @@ from torch.nn import functional
 
 from eerecover.learn.linear import Array
 from eerecover.pronouns.bert import Encoder, Window, context_for, groups, position_inputs, position_odds
-from eerecover.training.descent import descend
-from eerecover.training.pronoun_data import Label, Lesson
+from eerecover.training.optimisation import descend
+from eerecover.training.pronoun_data import Label, LabelledDocument
 from eerecover.training.train import Progress
 
 _RATE, _DECAY = 0.001, 0.05
@@ -29,7 +29,9 @@ def _precision(encoder: Encoder) -> Any:
     return torch.autocast(encoder.device.type, torch.bfloat16, enabled=encoder.device.type == "cuda")
 
 
-def fit_positions(encoder: Encoder, lessons: Sequence[Lesson], seed: int, progress: Progress) -> dict[str, Array]:
+def fit_positions(
+    encoder: Encoder, lessons: Sequence[LabelledDocument], seed: int, progress: Progress
+) -> dict[str, Array]:
     """A perceptron over the lower layers' states on each side of a gap."""
     chance, windows, answers = random.Random(seed), [], []
     for lesson in lessons:
@@ -71,7 +73,7 @@ def fit_positions(encoder: Encoder, lessons: Sequence[Lesson], seed: int, progre
     return descend(heads, losses(), _RATE, _DECAY, seed)
 
 
-def read_gaps(encoder: Encoder, lessons: Sequence[Lesson], progress: Progress) -> list[Stored]:
+def read_gaps(encoder: Encoder, lessons: Sequence[LabelledDocument], progress: Progress) -> list[Stored]:
     """Run the lower layers over the lessons, with a mask in each gap."""
     windows, labels = [], []
     for lesson in lessons:

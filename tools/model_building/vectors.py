@@ -3,11 +3,11 @@
 import zlib
 from collections.abc import Sequence
 
-import numpy as np
-from gensim.models import KeyedVectors, Word2Vec
+from gensim.models import Word2Vec
 from sklearn.cluster import KMeans
 
 from eerecover.pronouns.vectors import WordVectors
+from eerecover.training.vector_files import unit_vectors
 
 DIMENSIONS = 64
 WORDS = 40_000
@@ -30,15 +30,7 @@ def train_vectors(corpus: Sequence[list[str]], seed: int) -> WordVectors:
     return unit_vectors(model.wv)
 
 
-def unit_vectors(vectors: KeyedVectors) -> WordVectors:
-    """Centred, of unit length, and rounded as the model file rounds them."""
-    words = [word for word in vectors.index_to_key if word is not None]  # gensim leaves None for a repeated word
-    matrix = vectors.vectors[: len(words)] - vectors.vectors[: len(words)].mean(axis=0)
-    matrix /= np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9)
-    return WordVectors(words, np.pad(matrix, ((1, 0), (0, 0))).astype(np.float16).astype(np.float32))
-
-
 def cluster_words(vectors: WordVectors, seed: int) -> dict[str, str]:
-    """Each word's k-means cluster."""
+    """Return each word's k-means cluster."""
     clusters = KMeans(min(CLUSTERS, len(vectors.words)), n_init=1, random_state=seed).fit_predict(vectors.matrix[1:])
     return {word: str(cluster) for word, cluster in zip(vectors.words, clusters, strict=True)}
