@@ -12,9 +12,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from corenlp import BEAM_SUFFIX, add_jars, fetch, parse_into
+from corenlp import add_jars, fetch, parse_into
 from nltk import Tree
 from tabulate import tabulate
+
+from eerecover.io.corpus import BEAM_SUFFIX
 
 # Parses have no function tags, so any of these before a VP is taken for its subject.
 SUBJECTS = ("NP", "QP", "DP", "LCP", "IP")

@@ -6,17 +6,24 @@ CoreNLP is GPL, so it stays a separate process that only maintainers run.
 import argparse
 import re
 import subprocess
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from eerecover.io.corpus import PARSED_SUFFIX
+import msgspec
+
+from eerecover.io.corpus import BEAM_SUFFIX, PARSED_SUFFIX
 from eerecover.io.files import find_files
+from eerecover.io.lines import TextFile
+from eerecover.io.reader import read_tree
+from eerecover.io.writer import write_tree
+from eerecover.resources import data_dir
 from eerecover.text.standoff import read_source, source_names
-from eerecover.trees.node import overt_words
+from eerecover.text.standoff_trees import TextFolder, read_records
+from eerecover.trees.node import Node, map_nodes, overt_words
 
 VERSION = "4.5.10"
 SENTENCES_PER_SOURCE = 10_000
-BEAM_SUFFIX = ".beam"
 _SENTENCE = re.compile(r"[^。！？!?]+[。！？!?]*[”’」]*")
 # Plain prose of ordinary length: code, addresses and tables would only add noise to the counts.
 _PROSE = re.compile(r"[\u4e00-\u9fff，。！？；：、“”《》（）0-9.%]{4,120}")
@@ -30,15 +37,20 @@ def fetch(folder: Path) -> None:
             subprocess.run(["mvn", "--quiet", *copy], check=True)
 
 
-def parse_into(samples: dict[Path, list[str]], jars: Path, segment: bool, beam: bool = False) -> None:
-    """Write to each file a tree for each of its lines, from a shift-reduce parser and the distsim tagger."""
+def parse(lines: list[str], jars: Path, segment: bool, beam: bool) -> Iterator[str]:
+    """Return a tree for each line, from a shift-reduce parser and the distsim tagger."""
     command = ["java", "-Xmx6g", "-cp", str(jars / "*"), str(Path(__file__).with_name("Parse.java"))]
     if segment:
         command.append("segment")
     if beam:
         command.append("beam")
-    text = "".join(f"{line}\n" for lines in samples.values() for line in lines)
-    trees = iter(subprocess.check_output(command, input=text, encoding="utf-8").split("\n"))
+    text = "".join(f"{line}\n" for line in lines)
+    return iter(subprocess.check_output(command, input=text, encoding="utf-8").split("\n"))
+
+
+def parse_into(samples: dict[Path, list[str]], jars: Path, segment: bool, beam: bool = False) -> None:
+    """Write to each file a tree for each of its lines."""
+    trees = parse([line for lines in samples.values() for line in lines], jars, segment, beam)
     for path, lines in samples.items():
         path.write_text("".join(f"{tree}\n" for tree in islice(trees, len(lines))), encoding="utf-8")
 
@@ -56,13 +68,45 @@ def parse_treebank(names: list[str], jars: Path, beam: bool) -> None:
     parse_into(samples, jars, segment=False, beam=beam)
 
 
+def parse_standoff(paths: list[Path], folder: Path, jars: Path, beam: bool) -> None:
+    """Parse the gold words of files of stand-off trees, and store each parse beside its tree, without its words."""
+    text = TextFolder(folder, convert=False)  # CoreNLP knows only simplified characters
+    gold = [tree for path in paths for document in text.join(TextFile(path), path.stem) for tree in document.gold]
+    parses = parse([" ".join(overt_words(tree)) for tree in gold], jars, segment=False, beam=beam)
+    for path in paths:
+        records = [record for _, record in read_records(TextFile(path))]
+        for entry in (entry for record in records for entry in record.trees):
+            tree = _with_lengths_of(read_tree(entry.tree), read_tree(next(parses)))
+            setattr(entry, "beam" if beam else "parsed", write_tree(tree))
+        path.write_bytes(b"".join(msgspec.json.encode(record) + b"\n" for record in records))
+
+
+def _with_lengths_of(standoff: Node, parsed: Node) -> Node:
+    """Return the parse with the stand-off tree's lengths in place of its words."""
+    lengths = iter(overt_words(standoff))
+    return map_nodes(parsed, lambda node: node if node.word is None else node._replace(word=next(lengths)))
+
+
+def held_out_sentences(folder: Path) -> set[str]:
+    """Return the sentences of the lines that the real dev and test trees label. No parse of them may be learnt from."""
+    text = TextFolder(folder)
+    sentences: set[str] = set()
+    for path in [*data_dir("treebank").glob("real/dev/*.jsonl"), *data_dir("treebank").glob("real/test/*.jsonl")]:
+        for _, record in read_records(TextFile(path)):
+            turns = text.turns(record)
+            for entry in record.trees:
+                sentences.update(sentence.strip() for sentence in _SENTENCE.findall(turns[entry.line].text))
+    return sentences
+
+
 def parse_text(folder: Path, output: Path, jars: Path, beam: bool) -> None:
     """Segment and parse the first sentences of each source, into a file of its name in the output folder."""
-    samples = {}
+    samples, held_out = {}, held_out_sentences(folder)
     for source in source_names(folder):
         turns = (turn for _, passage in read_source(folder, source) for turn in passage.turns)
         sentences = (sentence.strip() for turn in turns for sentence in _SENTENCE.findall(turn.text))
-        samples[output / f"{source}.mrg"] = list(islice(filter(_PROSE.fullmatch, sentences), SENTENCES_PER_SOURCE))
+        prose = (sentence for sentence in sentences if _PROSE.fullmatch(sentence) and sentence not in held_out)
+        samples[output / f"{source}.mrg"] = list(islice(prose, SENTENCES_PER_SOURCE))
     output.mkdir(parents=True, exist_ok=True)
     parse_into(samples, jars, segment=True, beam=beam)
 
@@ -79,6 +123,9 @@ def main() -> None:
     parser.add_argument("--beam", action="store_true", help="use the beam parser, which is slower and better")
     jobs = parser.add_subparsers(dest="job", required=True)
     jobs.add_parser("treebank", help=parse_treebank.__doc__).add_argument("trees", nargs="+")
+    standoff = jobs.add_parser("standoff", help=parse_standoff.__doc__)
+    standoff.add_argument("folder", type=Path)
+    standoff.add_argument("trees", type=Path, nargs="+")
     text = jobs.add_parser("text", help=parse_text.__doc__)
     text.add_argument("folder", type=Path)
     text.add_argument("output", type=Path)
@@ -86,6 +133,8 @@ def main() -> None:
     fetch(options.jars)
     if options.job == "treebank":
         parse_treebank(options.trees, options.jars, options.beam)
+    elif options.job == "standoff":
+        parse_standoff(options.trees, options.folder, options.jars, options.beam)
     else:
         parse_text(options.folder, options.output, options.jars, options.beam)
 

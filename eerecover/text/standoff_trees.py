@@ -70,19 +70,30 @@ def read_records(file: TextFile) -> Iterator[tuple[int, StandoffDocument]]:
 class TextFolder:
     """The text that stand-off trees point into. Each source is read once."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, convert: bool = True) -> None:
+        """Without ``convert``, no passage is put into traditional characters."""
         self._folder = folder
+        self._convert = convert
         self._documents = cache(self._read_source)
 
     def _read_source(self, source: str) -> Mapping[str, list[Turn]]:
         return {name: passage.turns for name, passage in read_source(self._folder, source)}
 
+    def turns(self, record: StandoffDocument) -> list[Turn]:
+        """Return the lines of the document that a record labels."""
+        turns = self._documents(record.source).get(record.id)
+        if turns is None:
+            raise InputError(f"{record.source} has no document {record.id!r}")
+        if checksum(turn.text for turn in turns) != record.sha256:
+            raise InputError("the text has changed")
+        return turns
+
     def join(self, file: TextFile, genre: str) -> Iterator[GoldDocument]:
         """Yield the documents of a file of stand-off trees with their words. Each is named by genre and number."""
         for count, (number, record) in enumerate(read_records(file), 1):
-            turns = self._documents(record.source).get(record.id)
+            record.traditional = record.traditional and self._convert
             try:
-                yield _join(record, turns, f"{genre}-{count:03}", genre)
+                yield _join(record, self.turns(record), f"{genre}-{count:03}", genre)
             except InputError as error:
                 raise InputError(
                     f"{file.name}:{number}: these trees fit no document in {self._folder} ({error}); "
@@ -90,11 +101,7 @@ class TextFolder:
                 ) from error
 
 
-def _join(record: StandoffDocument, turns: list[Turn] | None, name: str, genre: str) -> GoldDocument:
-    if turns is None:
-        raise InputError(f"{record.source} has no document {record.id!r}")
-    if checksum(turn.text for turn in turns) != record.sha256:
-        raise InputError("the text has changed")
+def _join(record: StandoffDocument, turns: list[Turn], name: str, genre: str) -> GoldDocument:
     gold, parsed, beam, speakers = [], [], [], []
     for entry in record.trees:
         if entry.line >= len(turns):
