@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> None:
     if options.line_buffered and (options.scheduler or options.jobs not in (None, 1)):
         options.refuse("--line-buffered answers one tree at a time; leave out --jobs and --scheduler")
     console, task = Console(options.quiet), _task(options)
-    if options.resolve and task.form in ("mrg", "text"):
+    if options.resolve and task.form in ("mrg", "text", "pretty"):
         console.warn("this format has no place for antecedents of *pro*; add --format jsonl, conllu or html")
     with ExitStack() as stack:
 

@@ -12,7 +12,7 @@ from eerecover.trees.limits import MAX_RECOVERED_DEPTH, MAX_RECOVERED_NODES, exc
 from eerecover.trees.node import TOO_DEEP, TOO_LARGE, Node
 
 # nltk reads "(NR New York)" as two leaves under one tag. They travel as one word, joined by this control character.
-_LEAF_SEPARATOR = "\x1f"
+LEAF_SEPARATOR = "\x1f"
 
 
 def to_node(tree: Any) -> Node:
@@ -39,7 +39,7 @@ def like(original: Any, tree: Node) -> Any:
     def children_of(node: Node) -> list[Any]:
         if node.word is None:
             return [kind(child.label, children_of(child), **keywords) for child in node.children]
-        return [kind(word) if stanza else word for word in node.word.split(_LEAF_SEPARATOR)]
+        return [kind(word) if stanza else word for word in node.word.split(LEAF_SEPARATOR)]
 
     if keywords and original.prob() is not None:
         return kind(tree.label, children_of(tree), prob=original.prob())
@@ -62,7 +62,7 @@ def _convert(tree: Any, parts: Callable[[Any], tuple[Any, list[Any]]]) -> Node:
         label, children = parts(node)
         label = "" if label is None else str(label)
         if children and all(isinstance(child, str) for child in children):
-            return Node(label, (), _LEAF_SEPARATOR.join(children))
+            return Node(label, (), LEAF_SEPARATOR.join(children))
         for child in children:
             if not hasattr(child, "label"):
                 raise InputError(

@@ -13,6 +13,7 @@ from eerecover.syntax.sentence import Sentence
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.labels import DROPPED_PRONOUN
 from eerecover.trees.node import Node
+from eerecover.writers.text_drawing import draw_as_text
 from eerecover.writers.viewer.drawing import Note, Shade, draw
 from eerecover.writers.viewer.page import for_notebook
 
@@ -29,6 +30,10 @@ class Analysis(Generic[TreeT]):
     commas: tuple[Comma, ...]
     clauses: tuple[Clause, ...]
     empties: tuple[Empty, ...]
+
+    def pretty(self) -> str:
+        """Return the tree drawn as text, for printing in a terminal. A very large tree is written in brackets."""
+        return draw_as_text(to_node(self.tree))
 
     def _repr_html_(self) -> str:
         """How a notebook draws it."""

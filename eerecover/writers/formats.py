@@ -1,7 +1,8 @@
-"""The output formats of recovery."""
+"""The output formats of recovery, with one function for each."""
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,17 +10,33 @@ from typing import NamedTuple
 from eerecover.doc import Doc
 from eerecover.io.reader import Record
 from eerecover.io.writer import write_tree
+from eerecover.records import Empty
 from eerecover.syntax.grammar import Grammar
 from eerecover.trees.labels import parse_leaf
 from eerecover.trees.node import Node, is_empty, walk
 from eerecover.writers.analysis import clauses_of, empties_of, picture_of, pronoun_scores_of
 from eerecover.writers.conllu import format_conllu
 from eerecover.writers.pronoun_styles import restyle
+from eerecover.writers.text_drawing import draw_as_text
 from eerecover.writers.viewer.page import entry
 
 # Each format, with the extension that it gives a file in an output folder. Trees keep their file's name.
-FORMATS: dict[str, str | None] = {"mrg": None, "jsonl": ".jsonl", "text": ".txt", "conllu": ".conllu", "html": ".html"}
-_FORMAT_OF_SUFFIX = {suffix: form for form, suffix in FORMATS.items()} | {".text": "text", ".htm": "html"}
+FORMATS: dict[str, str | None] = {
+    "mrg": None,
+    "jsonl": ".jsonl",
+    "text": ".txt",
+    "conllu": ".conllu",
+    "html": ".html",
+    "pretty": ".txt",
+}
+_FORMAT_OF_SUFFIX = {
+    ".jsonl": "jsonl",
+    ".txt": "text",
+    ".text": "text",
+    ".conllu": "conllu",
+    ".html": "html",
+    ".htm": "html",
+}
 
 
 class Place(NamedTuple):
@@ -31,47 +48,107 @@ class Place(NamedTuple):
 
     @property
     def sentence_id(self) -> str:
-        """CoNLL-U allows it no space, and keeps the slash for parallel treebanks."""
+        """The tree's id in CoNLL-U, which allows no space, and keeps the slash for parallel treebanks."""
         return re.sub(r"[\s/\\]+", "_", f"{self.title}-{self.number}")
 
 
+class _Recovered(NamedTuple):
+    """A recovered tree with all that a format may need: its input, its place, and the style of pronouns."""
+
+    doc: Doc
+    record: Record
+    place: Place
+    style: str
+    grammar: Grammar
+
+    def styled_tree(self) -> Node:
+        """Return the tree with its pronouns in the chosen style."""
+        return restyle(self.doc.tree, self.style, self.grammar)
+
+    def tagged_tree(self) -> Node:
+        """Return the tree with every pronoun still an empty leaf, for formats that have their own way to show one."""
+        return self.doc.tree if self.style == "word" else self.styled_tree()
+
+    def styled_empties(self) -> tuple[Empty, ...]:
+        """Return the records of the empty leaves, with no pronouns if the style shows none."""
+        empties = empties_of(self.doc)
+        if self.style == "none":
+            return tuple(replace(empty, pronoun=None) for empty in empties)
+        return empties
+
+
 def format_of(name: str) -> str:
-    """
-    >>> format_of("a.JSONL.gz"), format_of("a.trees")
-    ('jsonl', 'mrg')
+    """Return the format that a file's extension stands for.
+
+    >>> format_of("a.JSONL.gz"), format_of("a.txt"), format_of("a.trees")
+    ('jsonl', 'text', 'mrg')
     """
     return _FORMAT_OF_SUFFIX.get(Path(name.lower().removesuffix(".gz")).suffix, "mrg")
 
 
 def format_tree(tree: Node, record: Record) -> str:
-    """A tree in the layout of the record it came from, and as its very text if nothing has changed."""
-    return record.source if record.source is not None and tree == record.tree else write_tree(tree, record.indented)
+    """Return a tree in the layout of the record it came from, and as its very text if nothing has changed."""
+    if record.source is not None and tree == record.tree:
+        return record.source
+    return write_tree(tree, record.indented)
 
 
 def format_doc(form: str, doc: Doc, record: Record, place: Place, style: str, grammar: Grammar) -> str:
-    if form in ("text", "conllu", "html") and style == "word":  # each has its own way to show a pronoun as a word
-        style = "tag"
-    tree = restyle(doc.tree, style, grammar)
-    if form == "mrg":
-        return format_tree(tree, record)
-    if form == "text":
-        return _text(tree, grammar)
-    empties = empties_of(doc)
-    if form == "jsonl":
-        fields = {"words": doc.words, "tree": write_tree(tree), "empties": [asdict(e) for e in empties]}
-        return json.dumps(fields if record.id is None else {"id": record.id, **fields}, ensure_ascii=False) + "\n"
-    if style == "none":
-        empties = tuple(replace(empty, pronoun=None) for empty in empties)
-    if form == "conllu":
-        return format_conllu(record, place.sentence_id, tree, empties, grammar)
-    picture = picture_of(tree, empties, clauses_of(doc), pronoun_scores_of(doc))
-    return entry(f"{place.name}:{record.line}", [tree], {"": picture})
+    """Return a recovered ``doc`` in one of ``FORMATS``, with its pronouns in the given style."""
+    return _WRITERS[form](_Recovered(doc, record, place, style, grammar))
 
 
-def _text(tree: Node, grammar: Grammar) -> str:
+def _as_mrg(recovered: _Recovered) -> str:
+    """Return the tree in brackets."""
+    return format_tree(recovered.styled_tree(), recovered.record)
+
+
+def _as_jsonl(recovered: _Recovered) -> str:
+    """Return a line of JSON with the words, the tree and its empty elements."""
+    fields: dict[str, object] = {}
+    if recovered.record.id is not None:
+        fields["id"] = recovered.record.id
+    fields["words"] = recovered.doc.words
+    fields["tree"] = write_tree(recovered.styled_tree())
+    fields["empties"] = [asdict(empty) for empty in empties_of(recovered.doc)]
+    return json.dumps(fields, ensure_ascii=False) + "\n"
+
+
+def _as_text(recovered: _Recovered) -> str:
+    """Return a line of words and empty elements, with each restored pronoun in square brackets."""
     tokens = []
-    for node in walk(tree):
+    for node in walk(recovered.tagged_tree()):
         if node.word is not None:
             pronoun = parse_leaf(node.word).pronoun if is_empty(node) else None
-            tokens.append(f"[{pronoun}]" if pronoun in grammar.overt_pronouns else node.word)
+            tokens.append(f"[{pronoun}]" if pronoun in recovered.grammar.overt_pronouns else node.word)
     return " ".join(tokens) + "\n"
+
+
+def _as_conllu(recovered: _Recovered) -> str:
+    """Return a sentence of CoNLL-U, with an empty node for each empty element."""
+    tree = recovered.tagged_tree()
+    empties = recovered.styled_empties()
+    return format_conllu(recovered.record, recovered.place.sentence_id, tree, empties, recovered.grammar)
+
+
+def _as_html(recovered: _Recovered) -> str:
+    """Return the tree's entry in the viewer's page."""
+    doc = recovered.doc
+    tree = recovered.tagged_tree()
+    picture = picture_of(tree, recovered.styled_empties(), clauses_of(doc), pronoun_scores_of(doc))
+    return entry(f"{recovered.place.name}:{recovered.record.line}", [tree], {"": picture})
+
+
+def _as_pretty(recovered: _Recovered) -> str:
+    """Return the tree drawn as text, and a blank line."""
+    return draw_as_text(recovered.styled_tree()) + "\n\n"
+
+
+_WRITERS: dict[str, Callable[[_Recovered], str]] = {
+    "mrg": _as_mrg,
+    "jsonl": _as_jsonl,
+    "text": _as_text,
+    "conllu": _as_conllu,
+    "html": _as_html,
+    "pretty": _as_pretty,
+}
