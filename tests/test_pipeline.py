@@ -4,9 +4,9 @@ import random
 from collections import Counter
 
 import pytest
+from validation import index_faults
 
 from eerecover.doc import Doc
-from eerecover.evaluation.validation import index_faults
 from eerecover.io.writer import write_tree
 from eerecover.recoverer import Recoverer
 from eerecover.syntax.imitation import DIALECTS, imitate

@@ -4,8 +4,9 @@ import argparse
 from itertools import islice
 from pathlib import Path
 
+from agreement import measure_agreement
+
 from eerecover.cli.tables import table
-from eerecover.evaluation.agreement import measure_agreement
 from eerecover.experiments.statistics import profile
 from eerecover.io.corpus import read_corpus
 from eerecover.model.load import load_model

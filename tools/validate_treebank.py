@@ -5,8 +5,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from validation import link_faults, tree_faults
+
 from eerecover.errors import EERecoverError
-from eerecover.evaluation.validation import link_faults, tree_faults
 from eerecover.io.corpus import read_corpus
 from eerecover.resources import data_dir
 from eerecover.syntax.grammar import load_grammar

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from eerecover.errors import InputError
+from eerecover.io.corpora.ldc import split_names
 from eerecover.io.files import TreeFile
-from eerecover.io.ldc import split_names
 from eerecover.syntax.grammar import Grammar, grammar_names, load_grammar
 from eerecover.trees.labels import parse_label
 from eerecover.trees.node import walk

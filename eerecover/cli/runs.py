@@ -16,9 +16,9 @@ from eerecover.experiments.restoration import measure_restoration
 from eerecover.experiments.statistics import Tables, treebank_statistics
 from eerecover.experiments.taggers import compare_taggers
 from eerecover.experiments.windows import Split
+from eerecover.io.corpora.ldc import Release
 from eerecover.io.corpus import GoldDocument, read_corpus
 from eerecover.io.files import TRAINING_SIDECARS, TreeFile, find_files
-from eerecover.io.ldc import Release
 from eerecover.jobs.guard import Guard
 from eerecover.jobs.recipes import model_files
 from eerecover.model.load import load_model

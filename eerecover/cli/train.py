@@ -11,9 +11,9 @@ from eerecover.cli.console import Console, counted
 from eerecover.cli.corpus import DEFAULT_GRAMMAR, add_grammar, add_split, choose_grammar
 from eerecover.empties.views import VIEWS
 from eerecover.errors import InputError, needs_extra
+from eerecover.io.corpora.ldc import Release, is_ldc_folder
 from eerecover.io.corpus import read_corpus
 from eerecover.io.files import TRAINING_SIDECARS, Listing
-from eerecover.io.ldc import Release, is_ldc_folder
 from eerecover.jobs.guard import Guard
 from eerecover.jobs.recipes import model_files
 from eerecover.model.load import load_model

@@ -1,1 +1,1 @@
-"""Scores, statistics and checks on treebanks."""
+"""Scoring recovered trees against gold ones, and comparing systems."""

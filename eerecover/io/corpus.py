@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eerecover.errors import InputError
-from eerecover.io.coref import Link
+from eerecover.io.corpora.coref import Link
+from eerecover.io.corpora.sidecars import path_beside, read_links, read_speakers
 from eerecover.io.files import TreeFile, find_files
-from eerecover.io.sidecars import path_beside, read_links, read_speakers
 from eerecover.io.writer import escape
 from eerecover.trees.node import Node, overt_words
 

@@ -6,10 +6,10 @@ from itertools import chain
 from pathlib import Path
 
 from eerecover.errors import InputError, NoTreesError
+from eerecover.io.brackets.line_ends import CurrentLine, with_line_ends
 from eerecover.io.containers import read_container, read_opening
 from eerecover.io.decoding import DecodedText, open_bytes
 from eerecover.io.folders import walk_folder
-from eerecover.io.line_ends import CurrentLine, with_line_ends
 from eerecover.io.lines import split_lines
 from eerecover.io.reader import Record, read_records
 

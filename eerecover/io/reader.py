@@ -6,9 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from eerecover.errors import InputError, NoTreesError
-from eerecover.io import surroundings
-from eerecover.io.buffer import TextBuffer
-from eerecover.io.notations import check_not_escaped, describe_notation
+from eerecover.io.brackets import surroundings
+from eerecover.io.brackets.buffer import TextBuffer
+from eerecover.io.brackets.notations import check_not_escaped, describe_notation
 from eerecover.trees.binarisation import may_be_binarised, unbinarise
 from eerecover.trees.limits import (
     MAX_RECOVERED_CHARACTERS,

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from eerecover.doc import Doc
 from eerecover.errors import InputError
 from eerecover.io.batching import bounded_batches
+from eerecover.io.corpora.sidecars import read_speakers
 from eerecover.io.files import TreeFile
 from eerecover.io.reader import Record
-from eerecover.io.sidecars import read_speakers
 from eerecover.io.writer import write_tree
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.trees.limits import MAX_TREE_CHARACTERS

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from eerecover.errors import InputError, needs_extra
-from eerecover.io.coref import Link
+from eerecover.io.corpora.coref import Link
 from eerecover.io.corpus import GoldDocument
 from eerecover.io.lines import TextFile
 from eerecover.io.reader import read_tree

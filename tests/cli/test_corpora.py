@@ -9,8 +9,8 @@ from trees_in_common import GOLD
 from eerecover.experiments.parsing.exchange import read_trees, write_trees
 from eerecover.experiments.parsing.pieces import cut_tree
 from eerecover.experiments.parsing.tokens import with_tokens
+from eerecover.io.corpora.ldc import Release
 from eerecover.io.corpus import read_corpus
-from eerecover.io.ldc import Release
 from eerecover.model.load import load_model
 from eerecover.resources import data_dir
 from eerecover.trees.empties import strip

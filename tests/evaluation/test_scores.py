@@ -1,8 +1,8 @@
 """The metrics and agreement, on examples small enough to count."""
 
 import pytest
+from agreement import measure_agreement
 
-from eerecover.evaluation.agreement import measure_agreement
 from eerecover.evaluation.scores import METRICS, Counts, Scores
 from eerecover.io.reader import read_tree
 from eerecover.io.writer import write_tree

@@ -10,11 +10,11 @@ import pytest
 
 from eerecover.errors import InputError
 from eerecover.io.containers import read_container, read_opening
+from eerecover.io.corpora.sidecars import read_speakers
 from eerecover.io.decoding import DecodedText
 from eerecover.io.files import TreeFile
 from eerecover.io.lines import TextFile, split_lines
 from eerecover.io.reader import read_records
-from eerecover.io.sidecars import read_speakers
 from eerecover.io.writer import write_tree
 from eerecover.trees.node import overt_words
 

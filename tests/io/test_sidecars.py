@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from eerecover.errors import InputError
-from eerecover.io.coref import Link
+from eerecover.io.corpora.coref import Link
+from eerecover.io.corpora.sidecars import read_links, read_speakers
 from eerecover.io.files import TreeFile
-from eerecover.io.sidecars import read_links, read_speakers
 
 TABLE = 'tree\tgap\ttext\tantecedent_tree\tstart\tend\n2\t0\t"猫\t1\t2\t4\n3\t1\t她\t3\t0\t1\n'
 

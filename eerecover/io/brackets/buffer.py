@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from eerecover.io.surroundings import LOOK_BACK
+from eerecover.io.brackets.surroundings import LOOK_BACK
 from eerecover.trees.limits import MAX_RECOVERED_CHARACTERS
 
 

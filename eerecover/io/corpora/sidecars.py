@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from eerecover.errors import InputError
-from eerecover.io.coref import Link, read_coref
+from eerecover.io.corpora.coref import Link, read_coref
 from eerecover.io.files import TreeFile
 from eerecover.io.lines import TextFile
 from eerecover.trees.node import Node

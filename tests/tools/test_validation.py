@@ -1,8 +1,8 @@
 """The validator names each kind of fault."""
 
 import pytest
+from validation import index_faults, link_faults, tree_faults
 
-from eerecover.evaluation.validation import index_faults, link_faults, tree_faults
 from eerecover.io.reader import read_tree
 
 GOOD = "( (IP (NP-SBJ (-NONE- *pro*:我)) (VP (VV 找) (NP-OBJ (CP (WHNP-1 (-NONE- *OP*)) (CP (IP (NP-SBJ (PN 他)) (VP (VV 借) (NP-OBJ (-NONE- *T*-1)))) (DEC 的))) (NP (NN 锤子))))))"
