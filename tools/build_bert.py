@@ -12,26 +12,27 @@ from eerecover._version import __version__
 from eerecover.cli.console import Console
 from eerecover.model.archive import write_archive
 from eerecover.model.load import load_model
-from eerecover.pronouns.bert import ENCODER, Encoder
+from eerecover.pronouns.bert.encoder import ENCODER, Encoder
 from eerecover.resources import BERT_MODEL
 
 
 def main() -> None:
+    """Train the weights, and write them as an archive."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--text", type=Path, required=True, help="the text that the stand-off labels point into")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("-o", "--output", type=Path, default=BERT_MODEL)
     options = parser.parse_args()
-    model, encoder, progress = load_model(), Encoder(ENCODER), Console(quiet=False).progress
-    lessons = read_training_documents(options.text, model.grammar, model.lexicon, parses=False)
-    weights = fit_positions(encoder, lessons, options.seed, progress)
-    weights |= fit_pronouns(
-        encoder, read_gaps(encoder, lessons, progress), model.require_pronouns().network.classes, options.seed, progress
-    )
+    model = load_model()
+    encoder = Encoder(ENCODER)
+    progress = Console(quiet=False).progress
+    classes = model.require_pronouns().network.classes
+    documents = read_training_documents(options.text, model.grammar, model.lexicon, parses=False)
+    weights = fit_positions(encoder, documents, options.seed, progress)
+    weights |= fit_pronouns(encoder, read_gaps(encoder, documents, progress), classes, options.seed, progress)
     header = {"release": __version__, "encoder": ENCODER, "seed": options.seed}
-    write_archive(
-        options.output, msgspec.json.encode(header), {name: array.astype(np.float16) for name, array in weights.items()}
-    )
+    arrays = {name: array.astype(np.float16) for name, array in weights.items()}
+    write_archive(options.output, msgspec.json.encode(header), arrays)
 
 
 if __name__ == "__main__":

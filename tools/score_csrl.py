@@ -17,7 +17,7 @@ from eerecover.experiments.resolution import Gapped, resolve_document
 from eerecover.io.corpus import read_corpus
 from eerecover.model.load import load_model
 from eerecover.model.model import Model
-from eerecover.pronouns.resolver.mentions import HEARER, SPEAKER, Phrase
+from eerecover.pronouns.resolver.problem import HEARER, SPEAKER, Phrase
 from eerecover.syntax.constructions import find_frame, overt_subject
 from eerecover.syntax.sentence import Sentence
 

@@ -13,7 +13,8 @@ from eerecover.io.corpus import GoldDocument
 from eerecover.model.model import Model
 from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
-from eerecover.pronouns.resolver.mentions import NOTHING, SPEAKER, Mentions, Phrase, Problem
+from eerecover.pronouns.resolver.mentions import Mentions
+from eerecover.pronouns.resolver.problem import NOTHING, SPEAKER, Phrase, Problem
 from eerecover.pronouns.resolver.resolver import Resolver
 from eerecover.pronouns.tree_cues import TreeContext
 from eerecover.recoverer import Recoverer

@@ -14,20 +14,20 @@ _CERTAIN = 8.0  # the log odds of a classifier that only ever saw one answer
 
 
 def softmax(scores: Array) -> Array:
-    """Probabilities along the last axis."""
+    """Return probabilities along the last axis."""
     exponents = np.exp(scores - scores.max(axis=-1, keepdims=True))
     probabilities: Array = exponents / exponents.sum(axis=-1, keepdims=True)
     return probabilities
 
 
 def sigmoid(odds: Array) -> Array:
-    """Probabilities from log odds."""
+    """Return probabilities from log odds."""
     probabilities: Array = (1 + np.tanh(odds / 2)) / 2
     return probabilities
 
 
 class LinearModel:
-    """A weight for each feature and label. Features that training never saw count for nothing."""
+    """A classifier with a weight for each feature and label. Features that training never saw count for nothing."""
 
     def __init__(self, labels: Sequence[str], features: Sequence[str], weights: Array, bias: Array) -> None:
         if weights.shape != (len(features), len(labels)) or bias.shape != (len(labels),) or not labels:
@@ -39,7 +39,7 @@ class LinearModel:
         self._rows = dict(zip(features, range(len(features)), strict=True))
 
     def distribution(self, features: list[str]) -> dict[str, float]:
-        """The probability of each label."""
+        """Return the probability of each label."""
         if len(self.labels) == 1:
             return {self.labels[0]: 1.0}
         rows = [row for row in map(self._rows.get, features) if row is not None]
@@ -51,7 +51,7 @@ class LinearModel:
 
 
 class BinaryModel:
-    """The two-label case, where a dictionary is faster than an array."""
+    """A classifier that answers yes or no. It keeps its weights in a dictionary, which is faster than an array."""
 
     def __init__(self, features: Sequence[str], weights: Array, bias: float) -> None:
         if weights.shape != (len(features),):
@@ -60,7 +60,7 @@ class BinaryModel:
         self.bias = bias
 
     def probability(self, features: list[str]) -> float:
-        """The probability of yes."""
+        """Return the probability of yes."""
         score = sum(map(self.weights.get, features, repeat(0.0)), self.bias)
         return 0.5 + 0.5 * math.tanh(score / 2)
 

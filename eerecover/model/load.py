@@ -51,7 +51,8 @@ def load_model(name: str | Path = "default", encoder: str | None = None) -> Mode
 def _load_bert(encoder: str | None) -> Model:
     """Return the default model, with BERT and its adapters added to the pronoun stage."""
     with needs_extra("the model bert", "bert"):
-        from eerecover.pronouns.bert import ENCODER, AdaptedBert
+        from eerecover.pronouns.bert.adapted import AdaptedBert
+        from eerecover.pronouns.bert.encoder import ENCODER
     _, adapters = read_archive(BERT_MODEL)
     model = load_model()
     return replace(model, pronouns=replace(model.require_pronouns(), bert=AdaptedBert(encoder or ENCODER, adapters)))

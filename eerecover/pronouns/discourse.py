@@ -1,5 +1,10 @@
-"""A document as the pronoun models read it: lines of words, and what the text so far says about a gap."""
+"""A document as the pronoun models read it: lines of words, and what the text so far says about a gap.
 
+A *trait* is a word's person, number, gender or animacy (``syntax/persons.py``). A *cue* is a feature of a gap, written
+as a string. Stored models know cues by their exact text.
+"""
+
+import copy
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,17 +14,21 @@ from eerecover.syntax.persons import Persons
 # In lines: no mention, guess or speaker is remembered for longer, and a document's opening ends here at the latest.
 # A long document can therefore be cut into chunks (jobs/chunks.py).
 HORIZON = 64
-_REMEMBERED = 16  # mentions of earlier lines
-_OPENING = 200  # words from which the document's opening is summed up
-_REACH = 24  # words searched for the edge of a clause
+_EARLIER_MENTIONS = 16  # that a gap looks back on
+_LATER_MENTIONS = 3  # that a gap looks ahead to, in its own line
+_OPENING_WORDS = 200  # from which the document's opening is summed up
+_OPENING_LINES = 10  # in which it matters whether a line's number is odd or even
+_MAX_CLAUSE_WORDS = 24  # that are searched for the end of a clause
+_LEADING_WORDS = 2  # a mention among a clause's first so many words is taken for its subject
+_MAX_TITLE_WORDS = 3
 
 
 class Mention(NamedTuple):
-    """A pronoun, or another word with a trait. ``leads`` is whether it is early in its clause, as a subject is."""
+    """A pronoun, or another word with a trait."""
 
     position: int
     trait: str
-    leads: bool
+    leads: bool  # it is early in its clause, as a subject is
     quoted: bool
     line: int
     speaker: str | None
@@ -28,7 +37,7 @@ class Mention(NamedTuple):
 class Line:
     """A sentence or turn. It keeps a bounded summary of what came before, and no link to it."""
 
-    __slots__ = ("earlier", "mentions", "number", "opening", "quoted", "seen", "speaker", "turn", "words")
+    __slots__ = ("earlier", "mentions", "number", "opening", "quoted", "speaker", "turn", "words", "words_before")
 
     def __init__(
         self,
@@ -39,29 +48,58 @@ class Line:
         number: int | None = None,
     ) -> None:
         """``number`` is by default the one after that of ``previous``."""
+        if number is None:
+            number = previous.number + 1 if previous else 0
         self.words = words
         self.speaker = speaker
-        self.number: int = (previous.number + 1 if previous else 0) if number is None else number
-        self.turn = relation(previous.speaker, speaker) if previous else "first"
-        self.earlier: list[Mention] = (previous.earlier + previous.mentions)[-_REMEMBERED:] if previous else []
-        while self.earlier and self.number - self.earlier[0].line > HORIZON:
-            del self.earlier[0]
-        self.seen: int = previous.seen + len(previous.words) if previous else 0
+        self.number: int = number
+        self.turn = "first"  # or else how its speaker relates to the one before
+        self.words_before = 0  # in the document
+        self.earlier: list[Mention] = []  # the last mentions of earlier lines
+        if previous:
+            self.turn = compare_speakers(previous.speaker, speaker)
+            self.words_before = previous.words_before + len(previous.words)
+            recent = (previous.earlier + previous.mentions)[-_EARLIER_MENTIONS:]
+            self.earlier = [mention for mention in recent if number - mention.line <= HORIZON]
         self.mentions: list[Mention] = []
-        self.quoted: list[bool] = []
-        quoted, start, ends = False, 0, persons.clause_ends
-        for position, (word, trait) in enumerate(zip(words, map(persons.trait, words), strict=True)):
-            if trait:
-                self.mentions.append(Mention(position, trait, position - start < 2, quoted, self.number, speaker))
-            elif word in ends:
-                start = position + 1
+        self.quoted: list[bool] = []  # for each word, whether a quotation is open after it
+        self._find_mentions_and_quotes(persons)
+        self.opening: frozenset[str] = self._opening_traits(previous)
+
+    def shortened(self, first: int, last: int) -> "Line":
+        """Return the line with only its first and last so many words, to serve as the context of later lines."""
+        if len(self.words) <= first + last:
+            return self
+        short = copy.copy(self)
+        short.words = [*self.words[:first], *self.words[-last:]]
+        short.quoted = self.quoted[:first] + self.quoted[-last:]
+        short.mentions = []  # their positions no longer hold, and the next line has its own copy
+        return short
+
+    def _find_mentions_and_quotes(self, persons: Persons) -> None:
+        quoted = False
+        clause_start = 0
+        for position, word in enumerate(self.words):
+            if trait := persons.trait(word):
+                leads = position - clause_start < _LEADING_WORDS
+                self.mentions.append(Mention(position, trait, leads, quoted, self.number, self.speaker))
+            elif word in persons.clause_ends:
+                clause_start = position + 1
                 quoted = word in persons.opening_quotes or (quoted and word not in persons.closing_quotes)
             self.quoted.append(quoted)
-        self.opening: frozenset[str] = previous.opening if previous else frozenset()
-        if not previous:  # a title, or the first subject
-            self.opening |= {f"first {m.trait} {len(words) < 4}" for m in self.mentions[:1] if m.position < 2}
-        if self.seen < _OPENING and self.number < HORIZON:
-            self.opening |= {m.trait for m in self.mentions if not m.quoted and self.seen + m.position < _OPENING}
+
+    def _opening_traits(self, previous: "Line | None") -> frozenset[str]:
+        """Return the traits of those whom the document's opening has mentioned, up to the end of this line."""
+        traits: frozenset[str] = frozenset()
+        if previous:
+            traits = previous.opening
+        elif self.mentions and self.mentions[0].position < _LEADING_WORDS:  # a title, or the first subject
+            is_title = len(self.words) <= _MAX_TITLE_WORDS
+            traits |= {f"first {self.mentions[0].trait} {is_title}"}
+        words_left = _OPENING_WORDS - self.words_before
+        if words_left > 0 and self.number < HORIZON:
+            traits |= {found.trait for found in self.mentions if not found.quoted and found.position < words_left}
+        return traits
 
 
 class Gap(NamedTuple):
@@ -72,25 +110,31 @@ class Gap(NamedTuple):
     cues: Sequence[str] = ()
 
 
-def relation(one: str | None, other: str | None) -> str:
-    return "unknown" if one is None or other is None else "same" if one == other else "other"
+def compare_speakers(one: str | None, other: str | None) -> str:
+    """Return "same" or "other", or "unknown" if a speaker is not named."""
+    if one is None or other is None:
+        return "unknown"
+    return "same" if one == other else "other"
 
 
 def word_cues(line: Line, gap: int, persons: Persons) -> list[str]:
-    """Who was mentioned, who speaks, and whether the clause asks or commands."""
-    words, ends = line.words, persons.clause_ends
-    limit = min(gap + _REACH, len(words))
-    end = next((position for position in range(gap, limit) if words[position] in ends), limit)
-    closing = words[end] if end < len(words) and words[end] in ends else ""
+    """Return the cues of the gap after so many words: who was mentioned, who speaks, and what the clause is like.
+
+    >>> word_cues(Line(["吃饭", "了", "吗", "？"], None, None, chinese.persons), 0, chinese.persons)[:5]
+    ['first=吃饭', 'first two=吃饭 了', 'previous=', 'last=吗', 'closing=？ question']
+    """
+    words = line.words
+    end, closing = _clause_end(words, gap, persons)
     first, second = (*words[gap : gap + 2], "", "")[:2]
-    asks = closing in persons.questions or not persons.questions.isdisjoint(words[gap:end])
-    mood = "question" if asks else "command" if first in persons.commands else "statement"
+    if closing in persons.questions or not persons.questions.isdisjoint(words[gap:end]):
+        mood = "question"
+    elif first in persons.commands:
+        mood = "command"
+    else:
+        mood = "statement"
     quoted = gap > 0 and line.quoted[gap - 1]
-    turn = f"{line.number % 2} {min(line.number, 4)}" if line.number < 10 else "late"
-    split = bisect_left(line.mentions, (gap,))
-    before = (line.earlier + line.mentions[max(split - _REMEMBERED, 0) : split])[: -_REMEMBERED - 1 : -1]
-    after = line.mentions[split : split + 3]
-    cues = [
+    turn = f"{line.number % 2} {min(line.number, 4)}" if line.number < _OPENING_LINES else "late"
+    return [
         f"first={first}",
         f"first two={first} {second}",
         f"previous={words[gap - 1] if gap else ''}",
@@ -101,12 +145,31 @@ def word_cues(line: Line, gap: int, persons: Persons) -> list[str]:
         f"quoted={quoted} {mood}",
         f"length={min(end - gap, 6)} {gap == 0}",
         *(f"opening={trait}" for trait in sorted(line.opening)),
-        *(f"next={mention.trait} {mention.leads} {mention.position < end}" for mention in after),
+        *_mention_cues(line, gap, end, quoted),
     ]
-    voice = [mention for mention in before if mention.quoted == quoted]
-    for name, mentions in (("mention", before[:2]), ("subject", [mention for mention in voice if mention.leads][:2])):
-        for rank, mention in enumerate(mentions):
-            distance, speaker = min(line.number - mention.line, 3), relation(mention.speaker, line.speaker)
-            cues.append(f"{name} {rank}={mention.trait} {distance} {speaker}")
-    cues += [f"recent={trait}" for trait in dict.fromkeys([mention.trait for mention in voice])]
-    return cues
+
+
+def _clause_end(words: Sequence[str], gap: int, persons: Persons) -> tuple[int, str]:
+    """Return where the clause after a gap ends, and the punctuation that ends it, or ""."""
+    for position in range(gap, min(gap + _MAX_CLAUSE_WORDS + 1, len(words))):
+        if words[position] in persons.clause_ends:
+            return position, words[position]
+    return min(gap + _MAX_CLAUSE_WORDS, len(words)), ""
+
+
+def _mention_cues(line: Line, gap: int, clause_end: int, quoted: bool) -> list[str]:
+    """Return the cues of the mentions after a gap, then of those before it, nearest first."""
+    split = bisect_left(line.mentions, (gap,))
+    after = line.mentions[split : split + _LATER_MENTIONS]
+    cues = [f"next={mention.trait} {mention.leads} {mention.position < clause_end}" for mention in after]
+
+    before = line.earlier + line.mentions[max(split - _EARLIER_MENTIONS, 0) : split]
+    before = before[-_EARLIER_MENTIONS:][::-1]
+    quoted_alike = [mention for mention in before if mention.quoted == quoted]
+    subjects = [mention for mention in quoted_alike if mention.leads]
+    for name, mentions in (("mention", before), ("subject", subjects)):
+        for rank, mention in enumerate(mentions[:2]):
+            distance = min(line.number - mention.line, 3)
+            cues.append(f"{name} {rank}={mention.trait} {distance} {compare_speakers(mention.speaker, line.speaker)}")
+    recent_traits = dict.fromkeys([mention.trait for mention in quoted_alike])
+    return cues + [f"recent={trait}" for trait in recent_traits]

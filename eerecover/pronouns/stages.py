@@ -9,14 +9,15 @@ from eerecover.learn.linear import Array
 from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.nrm.network import PronounNetwork
 from eerecover.pronouns.nrm.reader import NetworkReader, Reader
-from eerecover.pronouns.resolver.mentions import HEARER, SPEAKER, Mentions, Phrase, Problem
+from eerecover.pronouns.resolver.mentions import Mentions
+from eerecover.pronouns.resolver.problem import HEARER, SPEAKER, Phrase, Problem
 from eerecover.pronouns.resolver.resolver import Resolver
 from eerecover.pronouns.tree_cues import TreeContext
 from eerecover.records import Antecedent, Speaker
 from eerecover.trees.labels import DROPPED_PRONOUN
 
 if TYPE_CHECKING:
-    from eerecover.pronouns.bert import AdaptedBert
+    from eerecover.pronouns.bert.adapted import AdaptedBert
 
 
 def dropped_pronouns(doc: Doc) -> list[Prediction]:
@@ -49,22 +50,29 @@ class PronounStage:
         return self.bert.reader(reader) if self.bert else reader
 
     def annotate(self, docs: Sequence[Doc], context: Context) -> None:
+        """Give each untyped ``*pro*`` of the batch its likeliest pronoun."""
         dropped, probabilities = self.classify(docs, context)
-        numbers, scores = probabilities.argmax(axis=1).tolist(), probabilities.max(axis=1).tolist()
+        numbers = probabilities.argmax(axis=1).tolist()
+        scores = probabilities.max(axis=1).tolist()
         for prediction, number, score in zip(dropped, numbers, scores, strict=True):
             if not prediction.pronoun:
-                prediction.pronoun, prediction.pronoun_score = self.network.classes[number], score
+                prediction.pronoun = self.network.classes[number]
+                prediction.pronoun_score = score
 
     def classify(self, docs: Sequence[Doc], context: Context) -> tuple[list[Prediction], Array]:
         """Return the batch's ``*pro*`` elements, and for each a row with the probability of each class.
 
         The model is shown every one, typed already or not, so that no answer depends on which are.
         """
-        memory, persons = context.memory(self._new_memory), self.network.vocabulary.persons
-        lines, gaps, dropped = [], [], []
+        memory = context.memory(self._new_memory)
+        persons = self.network.vocabulary.persons
+        lines: list[Line] = []
+        gaps: list[Gap] = []
+        dropped: list[Prediction] = []
         for position, doc in enumerate(docs):
             if doc.number == 0:
-                memory.trees, memory.last_line = TreeContext(), None
+                memory.trees = TreeContext()
+                memory.last_line = None
             memory.trees.add(doc.sentence)
             memory.last_line = Line(doc.sentence.words, doc.speaker, memory.last_line, persons, doc.number)
             lines.append(memory.last_line)
@@ -79,6 +87,8 @@ class PronounStage:
 
 
 class _ResolverMemory:
+    """The mentions of the present document."""
+
     def __init__(self) -> None:
         self.mentions = Mentions()
 
@@ -90,6 +100,7 @@ class ResolverStage:
     ranker: Resolver
 
     def annotate(self, docs: Sequence[Doc], context: Context) -> None:
+        """Give each overt ``*pro*`` of the batch the phrase or speaker that it most likely refers to."""
         if not context.options["resolve"]:
             return
         memory = context.memory(_ResolverMemory)

@@ -8,7 +8,7 @@ from eerecover.doc import Candidate
 from eerecover.syntax.constructions import RELATIVES, Construction, find_frame, find_setting, overt_subject
 from eerecover.syntax.sentence import Sentence
 
-_REMEMBERED_SENTENCES = 6
+_EARLIER_SENTENCES = 6  # that are searched for subjects
 
 
 class _Subjects:
@@ -19,40 +19,45 @@ class _Subjects:
         self._heads: list[int] | None = None
 
     def heads(self) -> list[int]:
-        """Head words of the subjects of clauses that modify no noun, in order."""
+        """Return the positions of the subjects' head words, in order. A clause that modifies a noun is left out."""
         if self._heads is None:
-            sentence = self.sentence
-            clauses = [node for node, label in enumerate(sentence.label) if label in sentence.groups.clause]
-            self._heads = sorted(
-                sentence.head[subject]
-                for clause in clauses
-                if (subject := overt_subject(sentence, clause)) is not None
-                and sentence.is_entity(subject)
-                and find_setting(sentence, clause).construction not in (*RELATIVES, Construction.DISPOSAL)
-            )
+            self._heads = sorted(self._find_heads())
         return self._heads
+
+    def _find_heads(self) -> Iterator[int]:
+        sentence = self.sentence
+        for clause, label in enumerate(sentence.label):
+            if label not in sentence.groups.clause:
+                continue
+            subject = overt_subject(sentence, clause)
+            if subject is None or not sentence.is_entity(subject):
+                continue
+            if find_setting(sentence, clause).construction not in (*RELATIVES, Construction.DISPOSAL):
+                yield sentence.head[subject]
 
 
 class TreeContext:
     """The last few trees of a document."""
 
     def __init__(self) -> None:
-        self._earlier: deque[_Subjects] = deque(maxlen=_REMEMBERED_SENTENCES + 1)
+        self._earlier: deque[_Subjects] = deque(maxlen=_EARLIER_SENTENCES + 1)
 
     def add(self, sentence: Sentence) -> None:
         """Move on to the next sentence."""
         self._earlier.appendleft(_Subjects(sentence))
 
     def cues(self, candidate: Candidate) -> list[str]:
-        """Of a gap in the sentence last added."""
-        sentence, role = self._earlier[0].sentence, candidate.role
+        """Return the cues of a gap in the sentence last added. Stored models know them by their exact text."""
+        sentence = self._earlier[0].sentence
+        role = candidate.role
         verb = sentence.head[predicate_of(sentence, candidate)]
         setting = find_setting(sentence, clause_around(sentence, candidate))
-        top, governor = setting.top, setting.governor
+        governor = setting.governor
         kind = setting.name if role == "subject" else role
         subjects = self._subjects(candidate.gap)
-        nearest, second = next(subjects, "none"), next(subjects, "none")
-        higher = higher_subject(sentence, top)
+        nearest = next(subjects, "none")
+        second = next(subjects, "none")
+        higher = higher_subject(sentence, setting.top)
         return [
             f"setting={kind}",
             f"verb={role} {sentence.words[verb]}",
@@ -66,7 +71,7 @@ class TreeContext:
         ]
 
     def _subjects(self, gap: int) -> Iterator[str]:
-        """Earlier subjects, nearest first."""
+        """Yield a description of the last two subjects of each sentence before the gap, nearest first."""
         for distance, subjects in enumerate(self._earlier):
             heads = subjects.heads()
             stop = len(heads) if distance else bisect_left(heads, gap)
@@ -75,28 +80,39 @@ class TreeContext:
 
 
 def predicate_of(sentence: Sentence, candidate: Candidate) -> int:
-    """The phrase whose head verb lacks the argument."""
+    """Return the phrase whose head verb lacks the argument."""
     children = sentence.children[candidate.parent]
-    inside = candidate.role == "subject" and sentence.label[candidate.parent] in sentence.groups.verb_phrase
-    return children[candidate.position] if inside and candidate.position < len(children) else candidate.parent
+    is_subject_in_vp = candidate.role == "subject" and sentence.label[candidate.parent] in sentence.groups.verb_phrase
+    if is_subject_in_vp and candidate.position < len(children):
+        return children[candidate.position]
+    return candidate.parent
 
 
 def clause_around(sentence: Sentence, candidate: Candidate) -> int:
+    """Return the clause that a gap is in, or else the gap's parent."""
     if sentence.label[candidate.parent] in sentence.groups.clause:
         return candidate.parent
     return find_frame(sentence, candidate.parent).clause or candidate.parent
 
 
 def describe_head(sentence: Sentence, head: int) -> str:
-    """A pronoun by its class, and any other word by its tag and trait."""
-    word, grammar = sentence.words[head], sentence.grammar
+    """Return a pronoun's class, or any other word's tag and trait.
+
+    >>> sentence = example("(IP (NP (PN 咱们)) (VP (VV 等) (NP (NN 姐姐))))")
+    >>> describe_head(sentence, 0), describe_head(sentence, 2)
+    ('我们', 'NN/feminine')
+    """
+    word = sentence.words[head]
+    grammar = sentence.grammar
     return grammar.pronoun_class.get(word) or f"{sentence.tags[head]}/{grammar.persons.trait(word)}"
 
 
 def higher_subject(sentence: Sentence, node: int) -> int | None:
-    """The nearest overt subject of a clause around the node."""
+    """Return the nearest overt subject of a clause around the node."""
     while node != sentence.root:
         node = sentence.parent[node]
-        if sentence.label[node] in sentence.groups.clause and (subject := overt_subject(sentence, node)) is not None:
-            return subject
+        if sentence.label[node] in sentence.groups.clause:
+            subject = overt_subject(sentence, node)
+            if subject is not None:
+                return subject
     return None

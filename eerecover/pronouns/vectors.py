@@ -7,7 +7,7 @@ from eerecover.learn.linear import Array
 
 
 class WordVectors:
-    """Commonest words first. Row 0 is zero, and stands for a sentence's edge and for unknown words."""
+    """A vector for each word, commonest first. Row 0 is zero, and stands for a sentence's edge and unknown words."""
 
     def __init__(self, words: Sequence[str], matrix: Array) -> None:
         if matrix.ndim != 2 or len(matrix) != len(words) + 1:
@@ -17,6 +17,8 @@ class WordVectors:
         self.rows = {word: row for row, word in enumerate(words, 1)}
 
     def row(self, word: str) -> int:
-        """Chinese compounds are mostly headed on the right, so an unknown word falls back on its end."""
-        find = self.rows.get
-        return find(word) or find(word[-2:]) or find(word[-1:], 0)
+        """Return a word's row or, since Chinese compounds are mostly headed on the right, the row of its end."""
+        for ending in (word, word[-2:], word[-1:]):
+            if ending in self.rows:
+                return self.rows[ending]
+        return 0

@@ -7,30 +7,43 @@ from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.turns import Mark, Passage, Turn
 
-# mZPRT has labels whose role is missing or has lost its underscore.
-_LABEL = re.compile(r"<([^<>\s]{1,11})>(_(?:Pa|UN|[SOPR])?|(?:Pa|UN|[SO])(?![A-Za-z]))?")
+# A word in angle brackets, then its role. mZPRT has labels whose role is missing or has lost its underscore.
+_LABEL = re.compile(r"<(?P<word>[^<>\s]{1,11})>(?P<role>_(?:Pa|UN|[SOPR])?|(?:Pa|UN|[SO])(?![A-Za-z]))?")
 
 
 def read_turn(line: str, grammar: Grammar, lexicon: Lexicon) -> Turn:
-    """A label with a role but none of the classes, such as ``<这>_O``, is left out. Other angle brackets are text."""
-    pieces: list[str] = []
+    """Return a line without its labels, and the pronouns that they mark.
+
+    A label with a role but none of the classes, such as ``<这>_O``, is left out. Other angle brackets are text.
+    """
+    parts: list[str] = []
     marks = []
-    done = length = 0
+    copied = 0  # characters of the line
+    offset = 0  # in the text without labels
     for label in _LABEL.finditer(line):
-        word = label[1].translate(lexicon.simplification)
-        stem = word.removesuffix(grammar.persons.possessive).removesuffix(grammar.persons.reflexive)
-        stem = grammar.spellings.get(stem, stem)
-        pronoun = grammar.pronoun_class.get(stem, stem)
-        if pronoun in grammar.pronouns or (label[2] or "").startswith("_"):
-            pieces.append(line[done : label.start()])
-            done, length = label.end(), length + len(pieces[-1])
-            if pronoun in grammar.pronouns:
-                marks.append(Mark(length, pronoun, word.endswith(grammar.persons.possessive)))
-    return Turn("".join(pieces) + line[done:], None, tuple(marks))
+        word = label["word"].translate(lexicon.simplification)
+        pronoun = _pronoun_class(word, grammar)
+        has_role = (label["role"] or "").startswith("_")
+        if pronoun is None and not has_role:
+            continue
+        parts.append(line[copied : label.start()])
+        offset += len(parts[-1])
+        copied = label.end()
+        if pronoun is not None:
+            marks.append(Mark(offset, pronoun, word.endswith(grammar.persons.possessive)))
+    return Turn("".join(parts) + line[copied:], None, tuple(marks))
+
+
+def _pronoun_class(word: str, grammar: Grammar) -> str | None:
+    """Return the class of a label's word, such as 你 for 您的, or None if it has none."""
+    stem = word.removesuffix(grammar.persons.possessive).removesuffix(grammar.persons.reflexive)
+    stem = grammar.spellings.get(stem, stem)
+    pronoun = grammar.pronoun_class.get(stem, stem)
+    return pronoun if pronoun in grammar.pronouns else None
 
 
 def read_inline(file: TextFile, name: str, grammar: Grammar, lexicon: Lexicon) -> list[Passage]:
-    """``[doc]`` or a blank line starts a document."""
+    """Return a file's documents, each of which starts at ``[doc]`` or a blank line."""
     documents: list[list[Turn]] = [[]]
     for _, line in file.lines():
         if line.strip() in ("", "[doc]"):

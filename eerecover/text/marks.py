@@ -11,7 +11,7 @@ _BRACKETED = re.compile(r"\[([^\[\]\s]{1,4})\]")
 
 
 class MarkedLine:
-    """``text`` is the line without its marked pronouns, and ``marks`` has their offsets in that text.
+    """A line, taken apart into its ``text`` and the offsets in that text of its ``marks``.
 
     The model reads ``text``, so a second run finds the same pronouns as the first, each at a mark.
     """
@@ -21,21 +21,24 @@ class MarkedLine:
         self.marks: list[int] = []
         self._starts: list[int] = []  # of the marks, in the line
         self._removed = [0]  # the characters of the first so many marks
-        parts, done = [], 0
+        parts = []
+        copied = 0
         for found in _BRACKETED.finditer(line):
             word = found[1].translate(lexicon.simplification).removesuffix(grammar.persons.possessive)
             if grammar.spellings.get(word, word) in grammar.overt_pronouns:
-                parts.append(line[done : found.start()])
-                done = found.end()
+                parts.append(line[copied : found.start()])
+                copied = found.end()
                 self._starts.append(found.start())
                 self.marks.append(found.start() - self._removed[-1])
                 self._removed.append(self._removed[-1] + len(found[0]))
-        self.text = "".join([*parts, line[done:]])
+        self.text = "".join([*parts, line[copied:]])
 
     def in_text(self, offset: int) -> int:
         """Return the offset in ``text`` of an offset in the line."""
-        before = bisect_left(self._starts, offset)
-        return max(offset - self._removed[before], self.marks[before - 1]) if before else offset
+        marks_before = bisect_left(self._starts, offset)
+        if marks_before == 0:
+            return offset
+        return max(offset - self._removed[marks_before], self.marks[marks_before - 1])  # it may lie inside a mark
 
     def in_line(self, offset: int) -> int:
         """Return the offset in the line of an offset in ``text``."""
@@ -52,9 +55,11 @@ class MarkedLine:
         ends = [place for place, character in enumerate(self.text) if character in self._clause_ends]
         taken = set()
         for mark in self.marks:
-            after, clause = bisect_left(offsets, mark), bisect_left(ends, mark)
+            clause = bisect_left(ends, mark)
+            after = bisect_left(offsets, mark)
             beside = offsets[max(after - 1, 0) : after + 1]
             distances = [(abs(offset - mark), offset) for offset in beside if bisect_left(ends, offset) == clause]
             if distances:
-                taken.add(min(distances)[1])
+                _, nearest = min(distances)
+                taken.add(nearest)
         return taken

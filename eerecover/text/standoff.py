@@ -15,7 +15,7 @@ _SUFFIX = ".jsonl.gz"
 
 
 def source_names(folder: Path) -> list[str]:
-    """The folder's sources, in a fixed order."""
+    """Return the names of the folder's sources, in a fixed order."""
     names = sorted(path.name.removesuffix(_SUFFIX) for path in folder.glob(f"*{_SUFFIX}"))
     if not names:
         raise InputError(f"{folder}: no *{_SUFFIX} files here; name the folder that holds the text")
@@ -23,7 +23,7 @@ def source_names(folder: Path) -> list[str]:
 
 
 def read_source(folder: Path, source: str) -> Iterator[tuple[str, Passage]]:
-    """Each document of one source, with its id."""
+    """Yield the id and the text of each document of one source."""
     path = folder / f"{source}{_SUFFIX}"
     try:
         with gzip.open(path, "rt", encoding="utf-8") as stream:
@@ -35,7 +35,7 @@ def read_source(folder: Path, source: str) -> Iterator[tuple[str, Passage]]:
 
 
 def read_standoff(file: TextFile, name: str, folder: Path) -> list[Passage]:
-    """The documents that a file of labels points to, with their pronouns."""
+    """Return the documents that a file of labels points to, with their pronouns."""
     documents = cache(lambda source: dict(read_source(folder, source)))
     passages = []
     for number, line in file.lines():
@@ -45,7 +45,7 @@ def read_standoff(file: TextFile, name: str, folder: Path) -> list[Passage]:
                 turns = documents(record["source"])[record["id"]].turns
                 if checksum(turn.text for turn in turns) != record["sha256"]:
                     raise ValueError("the text has changed")
-                passages.append(Passage(name, _marked(turns, record["pronouns"])))
+                passages.append(Passage(name, _with_marks(turns, record["pronouns"])))
         except InputError:
             raise
         except (ValueError, LookupError, TypeError) as error:
@@ -56,7 +56,8 @@ def read_standoff(file: TextFile, name: str, folder: Path) -> list[Passage]:
     return passages
 
 
-def _marked(turns: list[Turn], labels: list[tuple[int, int, str, str]]) -> list[Turn]:
+def _with_marks(turns: list[Turn], labels: list[tuple[int, int, str, str]]) -> list[Turn]:
+    """Return the turns with their pronouns. A label is a line, an offset, a class and a role."""
     marks: list[list[Mark]] = [[] for _ in turns]
     for line, offset, pronoun, role in labels:
         if not 0 <= offset <= len(turns[line].text):

@@ -29,10 +29,10 @@ class Passage(NamedTuple):
 
 
 def checksum(lines: Iterable[str]) -> str:
-    """The first 16 digits of the SHA-256 of a document's lines, joined by line feeds."""
+    """Return the first 16 digits of the SHA-256 of a document's lines, joined by line feeds."""
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:16]
 
 
 def is_held_out(passage: Passage) -> bool:
-    """Whether a document is in the tenth that is kept for testing. Its text alone decides."""
+    """Return whether a document is in the tenth that is kept for testing. Its text alone decides."""
     return int(checksum(turn.text for turn in passage.turns), 16) % 10 == 0

@@ -2,9 +2,9 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate, chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,175 +13,213 @@ from torch.nn import functional
 
 from eerecover.learn.arithmetic import Tensor
 from eerecover.pronouns.discourse import Gap, Line, word_cues
-from eerecover.pronouns.nrm.inputs import Page, Vocabulary, decision_weights
-from eerecover.pronouns.nrm.network import PronounNetwork, Reading, shapes
+from eerecover.pronouns.nrm.inputs import GapOrigin, TokenBatch, Vocabulary, decision_weights
+from eerecover.pronouns.nrm.network import ForwardPass, PronounNetwork, shapes
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.persons import Persons
-from eerecover.training.optimisation import TorchArithmetic, descend, random_weights, trainable
-from eerecover.training.pronoun_data import Label, LabelledDocument, LabelledLine
+from eerecover.training.optimisation import TorchArithmetic, freeze_padding_row, minimise, random_weights, trainable
+from eerecover.training.pronoun_data import LabelledDocument, LabelledLine, PronounLabel, total_words
 from eerecover.training.train import Progress, no_progress
 
-_CHARACTERS = 3000
-_CUE_USES = 4
-_LEAST_WORDS, _MOST_WORDS = 100_000, 6_000_000  # that all the epochs of tuning read
-_LONGEST = 1500  # words; a longer document is learnt in parts
-_SHORT = 10  # words; longer lines are taken as excerpts less often
-# Of the first weights. The row for no cue starts at zero and stays there.
-_SPREADS = {"embeddings": 0.05, "cues": 0.0, "distances": 0.1, "turns": 0.1, "projection": 0.3}
+_CHARACTERS = 3000  # that have an embedding
+_MIN_CUE_USES = 4
+# All the epochs of tuning together should read about so many words.
+_MIN_TUNING_WORDS = 100_000
+_MAX_TUNING_WORDS = 6_000_000
+_MAX_TUNING_EPOCHS = 40
+_MAX_DOCUMENT_WORDS = 1500  # a longer document is learnt in parts
+_SHORT_LINE_WORDS = 10  # longer lines are taken as excerpts less often
+_EXCERPT_LINES = (1, 1, 2)  # one of these is drawn
+_NAMED_SPEAKERS_SHARE = 0.4  # of the documents; most users name no speakers, so the rest have theirs hidden
+# The standard deviations of the first weights.
+_DEVIATIONS = {"embeddings": 0.05, "cues": 0.0, "distances": 0.1, "turns": 0.1, "projection": 0.3}
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """The hyperparameters of one run of training."""
+
     epochs: int = 6
-    rate: float = 0.003
+    learning_rate: float = 0.003
     dropout: float = 0.15
-    decay: float = 0.1
-    words: int = 2000  # in a batch
-    positions: float = 1.0  # their weight in the loss
-    excerpts: float = 0.3  # the share of lines that each epoch also shows out of context
+    weight_decay: float = 0.1
+    batch_words: int = 2000
+    position_weight: float = 1.0  # in the loss
+    excerpt_share: float = 0.3  # of the lines, which each epoch also shows out of context
 
 
-PRETRAINING = Schedule(epochs=6, rate=0.003, dropout=0.05, decay=0.05, words=3000, positions=0.5, excerpts=0.0)
+class TrainingBatch(NamedTuple):
+    """The lines of some documents, and their labelled gaps."""
 
-
-class Batch(NamedTuple):
     lines: list[Line]
-    gaps: list[Gap]
-    labels: list[Label]
     teaches_positions: list[bool]  # by line
+    gaps: list[Gap]
+    origins: list[GapOrigin]  # by gap
+    labels: list[PronounLabel]  # by gap
 
 
-def make_batch(lessons: Sequence[LabelledDocument], persons: Persons) -> Batch:
-    batch = Batch([], [], [], [])
-    for lesson in lessons:
+class BatchScores(NamedTuple):
+    """The networks' output for a ``TrainingBatch``."""
+
+    tokens: TokenBatch
+    position_odds: Tensor  # by token
+    first: Tensor  # by gap and class
+    final: Tensor  # likewise, with a last column for the possessive
+
+
+def make_batch(documents: Sequence[LabelledDocument], persons: Persons) -> TrainingBatch:
+    """Return the documents as one batch."""
+    batch = TrainingBatch([], [], [], [], [])
+    for number, document in enumerate(documents):
         line = None
-        for words, speaker, labels in lesson.lines:
+        for words, speaker, labels in document.lines:
             line = Line(words, speaker, line, persons)
-            batch.gaps.extend(Gap(len(batch.lines), label.position, label.cues) for label in labels)
-            batch.labels.extend(labels)
+            for label in labels:
+                batch.gaps.append(Gap(len(batch.lines), label.position, label.cues))
+                batch.origins.append(GapOrigin(number, line.number, speaker))
+                batch.labels.append(label)
             batch.lines.append(line)
-            batch.teaches_positions.append(lesson.teaches_positions)
+            batch.teaches_positions.append(document.teaches_positions)
     return batch
 
 
 def new_network(vectors: WordVectors, grammar: Grammar, seed: int) -> PronounNetwork:
-    """Random weights, and no cues yet."""
+    """Return a network with random weights, and no cues yet."""
     uses: Counter[str] = Counter()
     for rank, word in enumerate(vectors.words, 1):
-        uses.update(dict.fromkeys(word[:1] + word[-1:], 1_000_000 // rank))
+        frequency = 1_000_000 // rank  # by Zipf's law, since vectors come with no counts
+        uses.update(dict.fromkeys(word[:1] + word[-1:], frequency))
     characters = "".join([" ", *(character for character, _ in uses.most_common(_CHARACTERS))])
     vocabulary = Vocabulary(vectors, characters, [], grammar.persons)
-    weights = random_weights(shapes(vocabulary, len(grammar.pronouns)), _SPREADS, seed)
+    weights = random_weights(shapes(vocabulary, len(grammar.pronouns)), _DEVIATIONS, seed)
     return PronounNetwork(grammar.pronouns, vocabulary, weights)
 
 
-def with_cues(network: PronounNetwork, lessons: Sequence[LabelledDocument]) -> PronounNetwork:
-    """The network with a row of zeros for each new cue that the lessons use often enough."""
+def with_cues(network: PronounNetwork, documents: Sequence[LabelledDocument]) -> PronounNetwork:
+    """Return the network with a row of zeros for each new cue that the documents use often enough."""
     old = network.vocabulary
     uses: Counter[str] = Counter()
-    for lesson in lessons:
-        lines, gaps, _, _ = make_batch([lesson], old.persons)
-        for line, position, cues in gaps:
-            uses.update([*word_cues(lines[line], position, old.persons), *cues])
-    new = [cue for cue, count in uses.items() if count >= _CUE_USES and cue not in old.cue_rows]
-    table = np.pad(network.weights["cues"], ((0, len(new)), (0, 0)))
-    vocabulary = Vocabulary(old.vectors, old.characters, [*old.cues, *new], old.persons)
+    for document in documents:
+        batch = make_batch([document], old.persons)
+        for gap in batch.gaps:
+            uses.update([*word_cues(batch.lines[gap.line], gap.position, old.persons), *gap.cues])
+    new_cues = [cue for cue, count in uses.items() if count >= _MIN_CUE_USES and cue not in old.cue_rows]
+    table = np.pad(network.weights["cues"], ((0, len(new_cues)), (0, 0)))
+    vocabulary = Vocabulary(old.vectors, old.characters, [*old.cues, *new_cues], old.persons)
     return PronounNetwork(network.classes, vocabulary, network.weights | {"cues": table})
 
 
-def score_batch(
-    network: PronounNetwork, weights: dict[str, Tensor], batch: Batch, dropout: float
-) -> tuple[Page, Tensor, Tensor, Tensor]:
-    """The page, the scores of its positions, and the first and the final scores of its gaps."""
-    page = Page(batch.lines, network.vocabulary)
-    reading = Reading(page, network.vocabulary.vectors.matrix, TorchArithmetic(weights, dropout))
-    hidden, first = reading.gaps(page.tokens_after(batch.gaps), page.cues(batch.gaps))
-    documents = list(accumulate(int(line.number == 0) for line in batch.lines))
-    earlier, shares = decision_weights(
-        [batch.lines[g.line] for g in batch.gaps], [documents[g.line] for g in batch.gaps]
-    )
-    final = reading.pronouns(hidden, torch.from_numpy(shares) @ first.detach().softmax(dim=1)[earlier])
-    return page, reading.positions(), first, final
-
-
-def _loss(network: PronounNetwork, weights: dict[str, Tensor], batch: Batch, schedule: Schedule) -> Tensor:
-    page, positions, first, final = score_batch(network, weights, batch, schedule.dropout)
-    classes = torch.tensor([network.classes.index(label.pronoun) for label in batch.labels])
-    possessive = torch.tensor([float(label.possessive) for label in batch.labels])
-    dropped = torch.zeros(len(positions))
-    dropped[page.tokens_after(batch.gaps)] = 1
-    taught = torch.tensor(batch.teaches_positions, dtype=torch.float32)[page.line]
-    taught[page.starts] = 0
-    total = (
-        functional.binary_cross_entropy_with_logits(positions, dropped, taught, reduction="sum") * schedule.positions
-        + functional.cross_entropy(first, classes, reduction="sum") / 2
-        + functional.cross_entropy(final[:, :-1], classes, reduction="sum") / 2
-        + functional.binary_cross_entropy_with_logits(final[:, -1], possessive, reduction="sum") / 2
-    )
-    return total / len(positions)
-
-
-def _excerpts(lessons: Sequence[LabelledDocument], share: float, chance: random.Random) -> Iterator[LabelledDocument]:
-    """A line or two as a document. Without these, any lone sentence is read as the opening of a forum post."""
-    for lines, teaches_positions in lessons if share else ():
-        for number, line in enumerate(lines):
-            if chance.random() < share * min(1, _SHORT / max(len(line.words), 1)):
-                yield LabelledDocument(lines[number : number + chance.choice((1, 1, 2))], teaches_positions)
-
-
-def _groups(
-    lessons: Sequence[LabelledDocument], schedule: Schedule, chance: random.Random
-) -> Iterator[list[LabelledDocument]]:
-    """Shuffled documents, a batch at a time. Most users name no speakers, so most are hidden."""
-    parts = []
-    for lesson in chain(lessons, _excerpts(lessons, schedule.excerpts, chance)):
-        named, room = chance.random() < 0.4, 0
-        for line in lesson.lines:
-            if room <= 0:
-                parts.append(LabelledDocument([], lesson.teaches_positions))
-                room = _LONGEST
-            parts[-1].lines.append(line if named else LabelledLine(line.words, None, line.labels))
-            room -= len(line.words)
-    chance.shuffle(parts)
-    group, words = [], 0
-    for part in parts:
-        group.append(part)
-        words += sum(len(line.words) for line in part.lines)
-        if words >= schedule.words or part is parts[-1]:
-            yield group
-            group, words = [], 0
+def tune_network(
+    start: PronounNetwork, documents: Sequence[LabelledDocument], seed: int, progress: Progress = no_progress
+) -> PronounNetwork:
+    """Train a network on labelled documents: in fewer epochs if they are very many, and in more if they are few."""
+    words = total_words(documents)
+    usual_or_fewer = min(Schedule().epochs, _MAX_TUNING_WORDS // words)
+    needed = min(_MIN_TUNING_WORDS // words, _MAX_TUNING_EPOCHS)
+    schedule = Schedule(epochs=max(usual_or_fewer, needed, 1))
+    return fit_network(with_cues(start, documents), lambda _: documents, schedule, seed, progress)
 
 
 def fit_network(
     start: PronounNetwork,
-    lessons: Callable[[random.Random], Sequence[LabelledDocument]],
+    epoch_documents: Callable[[random.Random], Sequence[LabelledDocument]],
     schedule: Schedule,
     seed: int,
     progress: Progress = no_progress,
 ) -> PronounNetwork:
-    """Go on from ``start``. ``lessons`` is called for each epoch. The pre-trained vectors stay as they are."""
-    chance, weights = random.Random(seed), trainable(start.weights)
-    weights["cues"].register_hook(lambda gradient: gradient.index_fill(0, torch.tensor([0]), 0))
+    """Return ``start`` after more training, on what ``epoch_documents`` returns for each epoch.
+
+    The pre-trained vectors stay as they are.
+    """
+    rng = random.Random(seed)
+    weights = trainable(start.weights)
+    freeze_padding_row(weights["cues"])
 
     def losses() -> Iterator[tuple[float, Tensor]]:
         for epoch in progress(range(schedule.epochs), "pronouns"):
-            groups = list(_groups(lessons(chance), schedule, chance))
+            groups = list(_shuffled_groups(epoch_documents(rng), schedule, rng))
             for step, group in enumerate(groups):
-                if (batch := make_batch(group, start.vocabulary.persons)).gaps:
+                batch = make_batch(group, start.vocabulary.persons)
+                if batch.gaps:
                     done = (epoch + (step + 0.5) / len(groups)) / schedule.epochs
                     yield done, _loss(start, weights, batch, schedule)
 
-    return PronounNetwork(
-        start.classes, start.vocabulary, descend(weights, losses(), schedule.rate, schedule.decay, seed)
+    trained = minimise(weights, losses(), schedule.learning_rate, schedule.weight_decay, seed)
+    return PronounNetwork(start.classes, start.vocabulary, trained)
+
+
+def score_batch(
+    network: PronounNetwork, weights: dict[str, Tensor], batch: TrainingBatch, dropout: float
+) -> BatchScores:
+    """Run the networks in torch, with these weights in place of their own."""
+    tokens = TokenBatch(batch.lines, network.vocabulary)
+    forward = ForwardPass(tokens, network.vocabulary.vectors.matrix, TorchArithmetic(weights, dropout))
+    hidden, first = forward.first_scores(tokens.tokens_after(batch.gaps), tokens.cue_rows(batch.gaps))
+    earlier, averaging = decision_weights(batch.origins)
+    guesses = first.detach().softmax(dim=1)
+    final = forward.final_scores(hidden, torch.from_numpy(averaging) @ guesses[earlier])
+    return BatchScores(tokens, forward.position_odds(), first, final)
+
+
+def _loss(network: PronounNetwork, weights: dict[str, Tensor], batch: TrainingBatch, schedule: Schedule) -> Tensor:
+    """Return the loss per token, of the positions, of both guesses at the class, and of the possessives."""
+    tokens, position_odds, first, final = score_batch(network, weights, batch, schedule.dropout)
+    classes = torch.tensor([network.classes.index(label.pronoun) for label in batch.labels])
+    possessive = torch.tensor([float(label.possessive) for label in batch.labels])
+    dropped = torch.zeros(len(position_odds))
+    dropped[tokens.tokens_after(batch.gaps)] = 1
+    counted = torch.tensor(batch.teaches_positions, dtype=torch.float32)[tokens.line]
+    counted[tokens.starts] = 0
+    position_loss = functional.binary_cross_entropy_with_logits(position_odds, dropped, counted, reduction="sum")
+    total = (
+        position_loss * schedule.position_weight
+        + functional.cross_entropy(first, classes, reduction="sum") / 2
+        + functional.cross_entropy(final[:, :-1], classes, reduction="sum") / 2
+        + functional.binary_cross_entropy_with_logits(final[:, -1], possessive, reduction="sum") / 2
     )
+    return total / len(position_odds)
 
 
-def tune_network(
-    start: PronounNetwork, lessons: Sequence[LabelledDocument], seed: int, progress: Progress = no_progress
-) -> PronounNetwork:
-    """Learn labelled documents: in fewer epochs if they are very many, and in more if they are few."""
-    words = sum(len(line.words) for lesson in lessons for line in lesson.lines)
-    usual = Schedule()
-    epochs = max(min(usual.epochs, _MOST_WORDS // words), 1, min(_LEAST_WORDS // words, 40))
-    return fit_network(with_cues(start, lessons), lambda _: lessons, replace(usual, epochs=epochs), seed, progress)
+def _shuffled_groups(
+    documents: Sequence[LabelledDocument], schedule: Schedule, rng: random.Random
+) -> Iterator[list[LabelledDocument]]:
+    """Yield one epoch's documents and excerpts in random order, a batch at a time."""
+    parts: list[LabelledDocument] = []
+    for document in chain(documents, _excerpts(documents, schedule.excerpt_share, rng)):
+        parts += _split_document(document, keep_speakers=rng.random() < _NAMED_SPEAKERS_SHARE)
+    rng.shuffle(parts)
+    group = []
+    words = 0
+    for part in parts:
+        group.append(part)
+        words += total_words([part])
+        if words >= schedule.batch_words:
+            yield group
+            group = []
+            words = 0
+    if group:
+        yield group
+
+
+def _excerpts(documents: Iterable[LabelledDocument], share: float, rng: random.Random) -> Iterator[LabelledDocument]:
+    """Yield a line or two as a document. Without these, any lone sentence is read as the opening of a forum post."""
+    if not share:
+        return
+    for document in documents:
+        for number, line in enumerate(document.lines):
+            if rng.random() < share * min(1, _SHORT_LINE_WORDS / max(len(line.words), 1)):
+                yield document._replace(lines=document.lines[number : number + rng.choice(_EXCERPT_LINES)])
+
+
+def _split_document(document: LabelledDocument, keep_speakers: bool) -> list[LabelledDocument]:
+    """Return a document in parts of a bounded length."""
+    parts = []
+    words_left = 0
+    for line in document.lines:
+        if words_left <= 0:
+            parts.append(LabelledDocument([], document.teaches_positions))
+            words_left = _MAX_DOCUMENT_WORDS
+        parts[-1].lines.append(line if keep_speakers else LabelledLine(line.words, None, line.labels))
+        words_left -= len(line.words)
+    return parts

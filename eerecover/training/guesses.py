@@ -14,8 +14,9 @@ from eerecover.pronouns.nrm.reader import BATCH_SIZE
 def with_guessed_pronouns(model: Model, corpus: Sequence[GoldDocument]) -> list[GoldDocument]:
     """Return the corpus with a class on each ``*pro*`` of a document that has links, since the resolver reads one."""
 
-    def typed(document: GoldDocument) -> GoldDocument:
-        context, trees = Context(), []
+    def with_pronouns(document: GoldDocument) -> GoldDocument:
+        context = Context()
+        trees = []
         for batch in bounded_batches(docs_of(document.gold, document.speakers), BATCH_SIZE, size=lambda _: 1):
             LayoutStage(model.grammar, model.lexicon).annotate(batch, context)
             model.require_pronouns().annotate(batch, context)
@@ -23,4 +24,4 @@ def with_guessed_pronouns(model: Model, corpus: Sequence[GoldDocument]) -> list[
             trees += [doc.tree for doc in batch]
         return document._replace(gold=trees)
 
-    return [typed(document) if document.links else document for document in corpus]
+    return [with_pronouns(document) if document.links else document for document in corpus]

@@ -1,6 +1,5 @@
-"""Documents with their dropped pronouns, from labelled text, from trees, and from deleting overt pronouns."""
+"""Documents with their dropped pronouns, from labelled text and from trees."""
 
-import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,11 +18,9 @@ from eerecover.trees.empties import separate
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.node import Node
 
-_DELETED = 0.35  # the share of overt pronouns that pre-training hides
 
-
-class Label(NamedTuple):
-    """A dropped pronoun after ``position`` words."""
+class PronounLabel(NamedTuple):
+    """A dropped pronoun after ``position`` words. ``cues`` are what a tree adds to the words."""
 
     position: int
     pronoun: str
@@ -32,9 +29,11 @@ class Label(NamedTuple):
 
 
 class LabelledLine(NamedTuple):
+    """A segmented sentence or turn, with its dropped pronouns."""
+
     words: list[str]
     speaker: str | None
-    labels: list[Label]
+    labels: list[PronounLabel]
 
 
 class LabelledDocument(NamedTuple):
@@ -44,26 +43,36 @@ class LabelledDocument(NamedTuple):
     teaches_positions: bool = True
 
 
-def count_labels(lessons: Iterable[LabelledDocument]) -> int:
-    return sum(len(line.labels) for lesson in lessons for line in lesson.lines)
+def count_labels(documents: Iterable[LabelledDocument]) -> int:
+    """Return the number of dropped pronouns in the documents."""
+    return sum(len(line.labels) for document in documents for line in document.lines)
+
+
+def total_words(documents: Iterable[LabelledDocument]) -> int:
+    """Return the number of words in the documents."""
+    return sum(len(line.words) for document in documents for line in document.lines)
 
 
 def from_text(passage: Passage, grammar: Grammar, lexicon: Lexicon) -> LabelledDocument:
+    """Return a passage segmented into words, with each mark as a label between two of them."""
     lines = []
     for text, speaker, marks in passage.turns:
         pieces = segment(text, grammar, lexicon, [mark.offset for mark in marks])
-        found = [LabelledLine(piece.words, speaker, []) for piece in pieces]
+        sentences = [LabelledLine(piece.words, speaker, []) for piece in pieces]
         for offset, pronoun, possessive in marks:
             number, position = locate(pieces, offset)
-            found[number].labels.append(Label(position, pronoun, possessive))
-        lines += found
+            sentences[number].labels.append(PronounLabel(position, pronoun, possessive))
+        lines += sentences
     return LabelledDocument(lines)
 
 
 def labelled_gaps(
     gold: Node, parse: Node | None, grammar: Grammar, lexicon: Lexicon
 ) -> tuple[Sentence, list[tuple[Candidate, str]]] | None:
-    """A gold tree or its parse, with the place and class of each ``*pro*`` that has one. None if it has no words."""
+    """Return a gold tree or its parse as a sentence, with the place and class of each ``*pro*`` that has a class.
+
+    Return None if the tree has no words.
+    """
     bare, placements = separate(gold if parse is None else parse)
     if bare is None:
         return None
@@ -78,39 +87,33 @@ def labelled_gaps(
     return sentence, sorted(known, key=lambda pair: pair[0].gap)
 
 
-def from_trees(document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parsed: bool = False) -> LabelledDocument:
-    context, lines = TreeContext(), []
+def labelled_sentences(
+    document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parsed: bool = False
+) -> Iterator[tuple[int, Sentence, list[tuple[Candidate, str]]]]:
+    """Yield the number and the ``labelled_gaps`` of each gold tree that has words or, if ``parsed``, of its parse."""
     for number, gold in enumerate(document.gold):
-        if found := labelled_gaps(gold, document.parsed[number] if parsed else None, grammar, lexicon):
-            sentence, gaps = found
-            context.add(sentence)
-            labels = [Label(candidate.gap, pronoun, False, context.cues(candidate)) for candidate, pronoun in gaps]
-            lines.append(LabelledLine(sentence.words, document.speaker(number), labels))
+        parse = document.parsed[number] if parsed else None
+        found = labelled_gaps(gold, parse, grammar, lexicon)
+        if found is not None:
+            yield number, *found
+
+
+def from_trees(document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parsed: bool = False) -> LabelledDocument:
+    """Return a document's words and pronouns, with the cues of its gold trees or, if ``parsed``, of their parses."""
+    context = TreeContext()
+    lines = []
+    for number, sentence, gaps in labelled_sentences(document, grammar, lexicon, parsed):
+        context.add(sentence)
+        labels = [PronounLabel(candidate.gap, pronoun, cues=context.cues(candidate)) for candidate, pronoun in gaps]
+        lines.append(LabelledLine(sentence.words, document.speaker(number), labels))
     return LabelledDocument(lines, teaches_positions=False)
 
 
 def from_treebank(corpus: Iterable[GoldDocument], grammar: Grammar, lexicon: Lexicon) -> Iterator[LabelledDocument]:
-    """Each document that has pronoun labels, and its parses."""
+    """Yield each document that has pronoun labels, from its gold trees and then from its parses, if it has any."""
     for document in corpus:
-        if count_labels([lesson := from_trees(document, grammar, lexicon)]):
-            yield lesson
+        labelled = from_trees(document, grammar, lexicon)
+        if count_labels([labelled]):
+            yield labelled
             if document.parsed:
                 yield from_trees(document, grammar, lexicon, parsed=True)
-
-
-def delete_pronouns(lesson: LabelledDocument, grammar: Grammar, chance: random.Random) -> LabelledDocument:
-    """Unlabelled text with some of its overt pronouns turned into labels."""
-    lines, classes, particle = [], grammar.pronoun_class, grammar.persons.possessive
-    for words, speaker, _ in lesson.lines:
-        kept: list[str] = []
-        labels: list[Label] = []
-        skip = -1
-        for position, word in enumerate(words):
-            if word in classes and chance.random() < _DELETED:
-                possessive = words[position + 1 : position + 2] == [particle]
-                labels.append(Label(len(kept), classes[word], possessive))
-                skip = position + possessive
-            elif position != skip:
-                kept.append(word)
-        lines.append(LabelledLine(kept, speaker, labels))
-    return LabelledDocument(lines)

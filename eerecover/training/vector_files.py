@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 from eerecover.errors import InputError
 from eerecover.pronouns.vectors import WordVectors
 
-MOST_WORDS = 200_000  # word2vec writes the commonest first
+MAX_WORDS = 200_000  # word2vec writes the commonest first
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -24,11 +24,13 @@ def read_vectors(path: Path, encoding: str | None = None) -> WordVectors:
             binary=".bin" in path.suffixes,
             encoding=encoding or "utf-8-sig",
             unicode_errors="surrogateescape",
-            limit=MOST_WORDS,
+            limit=MAX_WORDS,
         )
         words = [word for word in vectors.index_to_key if word is not None]  # None stands for a repeated word
         whole = [word for word in words if not _BAD_BYTE.search(word)]
-        if 2 * (len(words) - len(whole)) > sum(not word.isascii() for word in words):
+        broken = len(words) - len(whole)
+        non_ascii = sum(not word.isascii() for word in words)
+        if broken > non_ascii / 2:
             raise InputError(
                 f"{path}: most words are not {encoding or 'UTF-8'}; name the file's encoding with --encoding"
             )

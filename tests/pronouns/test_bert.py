@@ -12,7 +12,7 @@ from model_building.fit_bert import fit_positions, fit_pronouns, read_gaps
 import eerecover
 from eerecover.cli.main import main
 from eerecover.model.load import load_model
-from eerecover.pronouns.bert import ENCODER, REVISION, Encoder, Stream
+from eerecover.pronouns.bert.encoder import ENCODER, REVISION, Encoder, TokenSpan
 from eerecover.recoverer import Recoverer
 from eerecover.text.turns import Mark, Passage, Turn
 from eerecover.training.pronoun_data import from_text
@@ -57,19 +57,21 @@ def test_a_line_longer_than_the_encoders_window(bert):
     assert [offset for offset, _ in found] == [*range(0, 771, 11), 770]
 
 
-def test_windows_hold_each_site_once(bert):
-    stream = Stream(list(range(1000, 3000)), [0, 0, *range(5, 2000, 7)])
-    windows = list(bert.pronouns.bert.encoder.windows(stream, context=48))
-    assert [window.tokens[site] for window in windows for site in window.sites] == [1000 + s for s in stream.sites]
+def test_windows_hold_each_target_once(bert):
+    span = TokenSpan(list(range(1000, 3000)), [0, 0, *range(5, 2000, 7)])
+    windows = list(bert.pronouns.bert.encoder.windows(span, context=48))
+    assert [window.tokens[target] for window in windows for target in window.targets] == [
+        1000 + s for s in span.targets
+    ]
     assert max(len(window.tokens) for window in windows) <= 512
 
 
 def test_training_gives_weights_like_those_that_ship(bert):
     encoder = Encoder(ENCODER)
     passage = Passage("a", [Turn("别碰烙铁！", None, (Mark(0, "你"),))])
-    lessons = [from_text(passage, bert.grammar, bert.lexicon)] * 4
-    weights = fit_positions(encoder, lessons, 0, no_progress)
-    weights |= fit_pronouns(encoder, read_gaps(encoder, lessons, no_progress), bert.grammar.pronouns, 0, no_progress)
+    documents = [from_text(passage, bert.grammar, bert.lexicon)] * 4
+    weights = fit_positions(encoder, documents, 0, no_progress)
+    weights |= fit_pronouns(encoder, read_gaps(encoder, documents, no_progress), bert.grammar.pronouns, 0, no_progress)
     assert {name: array.shape for name, array in weights.items()} == {
         n: h.shape for n, h in bert.pronouns.bert.heads.items()
     }
@@ -103,7 +105,8 @@ def test_a_folder_without_the_encoder_says_what_to_do(tmp_path):
 
 
 def test_without_the_extra_the_message_names_it(monkeypatch):
-    monkeypatch.delitem(sys.modules, "eerecover.pronouns.bert")
+    for module in ("adapted", "encoder"):
+        monkeypatch.delitem(sys.modules, f"eerecover.pronouns.bert.{module}", raising=False)
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(eerecover.ModelError, match=r"needs transformers.*\[bert\]"):
         eerecover.load("bert")

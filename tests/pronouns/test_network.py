@@ -1,5 +1,6 @@
 """The pronoun networks: training, and what the default model makes of context."""
 
+import random
 from itertools import pairwise
 
 import numpy as np
@@ -8,14 +9,15 @@ import torch
 
 import eerecover
 from eerecover.pronouns.discourse import Gap
-from eerecover.pronouns.nrm.reader import NetworkReader
+from eerecover.pronouns.nrm import reader as reader_module
+from eerecover.pronouns.nrm.reader import NetworkReader, context_lines
 from eerecover.training import fit_nrm
 from eerecover.training.fit_network import Schedule, fit_network, make_batch, new_network, score_batch, with_cues
-from eerecover.training.pronoun_data import from_trees
+from eerecover.training.pronoun_data import LabelledDocument, LabelledLine, PronounLabel, from_trees
 
 
 @pytest.fixture(scope="module")
-def lessons(dev, model):
+def documents(dev, model):
     return [from_trees(document, model.grammar, model.lexicon) for document in dev[::5]]
 
 
@@ -30,37 +32,59 @@ def read(network, batch, cuts=()):
     return np.concatenate(positions), np.vstack(classes)
 
 
-def test_numpy_agrees_with_torch(model, lessons):
+def test_numpy_agrees_with_torch(model, documents):
     network = model.pronouns.network
-    batch = make_batch(lessons, network.vocabulary.persons)
+    batch = make_batch(documents, network.vocabulary.persons)
     weights = {name: torch.from_numpy(array) for name, array in network.weights.items()}
-    page, odds, _, scores = score_batch(network, weights, batch, dropout=0.0)
+    tokens, odds, _, scores = score_batch(network, weights, batch, dropout=0.0)
     positions, classes = read(network, batch)
     assert classes.shape == (len(batch.gaps), 14)
-    np.testing.assert_allclose(positions, np.delete(odds.numpy(), page.starts), atol=1e-3)
+    np.testing.assert_allclose(positions, np.delete(odds.numpy(), tokens.starts), atol=1e-3)
     np.testing.assert_allclose(classes, scores[:, :-1].softmax(dim=1).numpy(), atol=1e-4)
 
 
 @pytest.mark.parametrize("size", [1, 7])
-def test_where_batches_are_cut_changes_nothing(model, lessons, size):
-    batch = make_batch(lessons, model.pronouns.network.vocabulary.persons)
+def test_where_batches_are_cut_changes_nothing(model, documents, size):
+    batch = make_batch(documents, model.pronouns.network.vocabulary.persons)
     parts = read(model.pronouns.network, batch, range(size, len(batch.lines), size))
     for whole, cut in zip(read(model.pronouns.network, batch), parts, strict=True):
         np.testing.assert_allclose(cut, whole, atol=1e-3)
 
 
-def test_training_fits_its_labels_and_repeats(few_vectors, grammar, lessons):
-    start, schedule = with_cues(new_network(few_vectors, grammar, 1), lessons), Schedule(15, 0.004, 0.0, words=400)
-    first, second = (fit_network(start, lambda _: lessons, schedule, seed=1) for _ in range(2))
+@pytest.mark.parametrize("lengths", [(400, 5, 5), (3, 400, 5), (20, 7, 145, 2, 300, 300, 5), (144, 143, 5)])
+def test_long_lines_are_carried_short_with_the_same_answers(model, lengths):
+    network, rng = model.pronouns.network, random.Random(0)
+    words = [*network.vocabulary.vectors.words[:300], *"“”" * 10]
+    lines = [LabelledLine(rng.choices(words, k=length), None, [PronounLabel(0, "我")]) for length in lengths]
+    batch = make_batch([LabelledDocument(lines)], network.vocabulary.persons)
+    assert max(len(line.words) for line in context_lines(batch.lines)) < 150
+    for whole, cut in zip(read(network, batch), read(network, batch, range(1, len(lines))), strict=True):
+        np.testing.assert_allclose(cut, whole, atol=2e-5)
+
+
+def test_scoring_gaps_in_parts_changes_nothing(model, documents, monkeypatch):
+    network = model.pronouns.network
+    batch = make_batch(documents, network.vocabulary.persons)
+    _, whole = read(network, batch)
+    monkeypatch.setattr(reader_module, "_GAPS_SCORED_AT_ONCE", 5)
+    np.testing.assert_allclose(read(network, batch)[1], whole, atol=1e-5)
+
+
+def test_training_fits_its_labels_and_repeats(few_vectors, grammar, documents):
+    start, schedule = (
+        with_cues(new_network(few_vectors, grammar, 1), documents),
+        Schedule(15, 0.004, 0.0, batch_words=400),
+    )
+    first, second = (fit_network(start, lambda _: documents, schedule, seed=1) for _ in range(2))
     np.testing.assert_equal(first.weights, second.weights)
-    batch = make_batch(lessons, first.vocabulary.persons)
+    batch = make_batch(documents, first.vocabulary.persons)
     guesses = np.array(first.classes)[read(first, batch)[1].argmax(axis=1)]
     assert np.mean(guesses == [label.pronoun for label in batch.labels]) > 0.8
 
 
 def test_the_papers_perceptron_learns():
-    chance = np.random.default_rng(0)
-    vectors, windows = chance.standard_normal((20, 8)).astype(np.float32), chance.integers(20, size=(600, 2))
+    rng = np.random.default_rng(0)
+    vectors, windows = rng.standard_normal((20, 8)).astype(np.float32), rng.integers(20, size=(600, 2))
     answers, inputs = windows[:, 0] % 3, vectors[windows].reshape(600, -1)
     setup = fit_nrm.Setup(dimensions=8, window=1, layers=3, dropout=0.1, epochs=10)
     network = fit_nrm.fit_perceptron(lambda rows: vectors[rows].reshape(len(rows), -1), windows, answers, 3, setup, 0)

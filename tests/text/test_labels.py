@@ -81,10 +81,10 @@ def test_a_traditional_character_with_two_readings(model):
 
 
 def test_no_word_crosses_a_cut(model):
-    chance = random.Random(0)
+    rng = random.Random(0)
     for _ in range(200):
-        text = "".join(chance.choices("我们喜欢北京大学。！“”😀ab1", k=chance.randrange(1, 300)))
-        cuts = chance.choices(range(len(text) + 1), k=4)
+        text = "".join(rng.choices("我们喜欢北京大学。！“”😀ab1", k=rng.randrange(1, 300)))
+        cuts = rng.choices(range(len(text) + 1), k=4)
         pieces = segment(text, model.grammar, model.lexicon, cuts)
         assert "".join(word for piece in pieces for word in piece.words) == text
         assert [pieces[number].offsets[position] for number, position in (locate(pieces, c) for c in cuts)] == cuts

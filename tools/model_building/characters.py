@@ -2,8 +2,16 @@
 
 import opencc
 
+_CJK_IDEOGRAPHS = range(0x3400, 0xA000)
+_BASIC_PLANE_END = 0x10000
+
 
 def simplified_characters() -> dict[str, str]:
+    """Return the simplified form of each traditional character, where that is one character of the basic plane."""
     converter = opencc.OpenCC("t2s")
-    pairs = ((character, converter.convert(character)) for character in map(chr, range(0x3400, 0xA000)))
-    return {old: new for old, new in pairs if new != old and len(new) == 1 and ord(new) < 0x10000}
+    table = {}
+    for character in map(chr, _CJK_IDEOGRAPHS):
+        simplified = converter.convert(character)
+        if simplified != character and len(simplified) == 1 and ord(simplified) < _BASIC_PLANE_END:
+            table[character] = simplified
+    return table

@@ -3,141 +3,170 @@
 import random
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch.nn import functional
 
 from eerecover.learn.linear import Array
-from eerecover.pronouns.bert import Encoder, Window, context_for, groups, position_inputs, position_odds
-from eerecover.training.optimisation import descend
-from eerecover.training.pronoun_data import Label, LabelledDocument
+from eerecover.pronouns.bert.adapted import position_head, position_inputs, pronoun_head
+from eerecover.pronouns.bert.encoder import POSITION_CONTEXT, PRONOUN_CONTEXT, Encoder, TokenSpan, group_by_length
+from eerecover.training.optimisation import minimise
+from eerecover.training.pronoun_data import LabelledDocument, PronounLabel
 from eerecover.training.train import Progress
 
-_RATE, _DECAY = 0.001, 0.05
-_RANK = 16
-_HIDDEN = 256
-_EPOCHS = 2
+_LEARNING_RATE = 0.001
+_WEIGHT_DECAY = 0.05
+
+_POSITION_WIDTH = 256
 _POSITION_EPOCHS = 4
+_POSITION_BATCH_SIZE = 512
+_POSITION_DROPOUT = 0.2
 _POSITION_SHARE = 0.7  # of the documents, to bound the time on a processor
-# A group of windows with the lower layers' states and mask, and the label at each site.
-Stored = tuple[list[Window], torch.Tensor, torch.Tensor, list[Label]]
+
+_ADAPTER_RANK = 16
+_PRONOUN_EPOCHS = 2
+_PRONOUN_DROPOUT = 0.1
 
 
-def _precision(encoder: Encoder) -> Any:
-    """Many processors only emulate bfloat16, which is slower."""
-    return torch.autocast(encoder.device.type, torch.bfloat16, enabled=encoder.device.type == "cuda")
+class EncodedGaps(NamedTuple):
+    """A group of windows, with the lower layers' states and attention mask, and the label of each target."""
+
+    windows: list[TokenSpan]
+    states: torch.Tensor
+    mask: torch.Tensor
+    labels: list[PronounLabel]
 
 
 def fit_positions(
-    encoder: Encoder, lessons: Sequence[LabelledDocument], seed: int, progress: Progress
+    encoder: Encoder, documents: Sequence[LabelledDocument], seed: int, progress: Progress
 ) -> dict[str, Array]:
-    """A perceptron over the lower layers' states on each side of a gap."""
-    chance, windows, answers = random.Random(seed), [], []
-    for lesson in lessons:
-        if lesson.teaches_positions and chance.random() < _POSITION_SHARE:
-            stream = encoder.stream(encoder.spell([line.words for line in lesson.lines]), None, [])
-            dropped = (
-                any(label.position == position for label in line.labels)
-                for line in lesson.lines
-                for position in range(len(line.words) + 1)
-            )
-            for window in encoder.windows(stream, context_for(typing=False)):
-                windows.append(window)
-                answers.append([next(dropped) for _ in window.sites])
-    order, parts = list(groups(windows)), []
-    with torch.no_grad(), _precision(encoder):
-        for group in progress(order, "reading for positions"):
-            some = [windows[number] for number in group]
-            parts.append(position_inputs(encoder.lower(some)[0], some).bfloat16())
-    inputs = torch.cat(parts)
-    targets = (
-        torch.tensor([a for group in order for number in group for a in answers[number]]).float().to(inputs.device)
-    )
+    """Train the position head: a perceptron over the lower layers' states on each side of a gap."""
+    rng = random.Random(seed)
+    sample = [document for document in documents if document.teaches_positions and rng.random() < _POSITION_SHARE]
+    inputs, answers = _read_positions(encoder, sample, progress)
     torch.manual_seed(seed)
     layers = {
-        "position.hidden": torch.nn.Linear(inputs.shape[1], _HIDDEN),
-        "position.output": torch.nn.Linear(_HIDDEN, 1),
+        "position.hidden": torch.nn.Linear(inputs.shape[1], _POSITION_WIDTH),
+        "position.output": torch.nn.Linear(_POSITION_WIDTH, 1),
     }
     heads: dict[str, torch.Tensor] = {}
     for name, layer in layers.items():
         layer.to(inputs.device)
         heads |= {name: layer.weight, f"{name}.bias": layer.bias}
-    batches = [rows for _ in range(_POSITION_EPOCHS) for rows in torch.randperm(len(inputs)).split(512)]  # type: ignore[no-untyped-call]
+    batches: list[torch.Tensor] = []
+    for _ in range(_POSITION_EPOCHS):
+        batches += torch.split(torch.randperm(len(inputs)), _POSITION_BATCH_SIZE)
 
     def losses() -> Iterator[tuple[float, torch.Tensor]]:
         for step, rows in enumerate(progress(batches, "positions")):
-            odds = position_odds(functional.dropout(inputs[rows].float(), 0.2), heads)
-            yield (step + 0.5) / len(batches), functional.binary_cross_entropy_with_logits(odds, targets[rows])
+            odds = position_head(functional.dropout(inputs[rows].float(), _POSITION_DROPOUT), heads)
+            yield (step + 0.5) / len(batches), functional.binary_cross_entropy_with_logits(odds, answers[rows])
 
-    return descend(heads, losses(), _RATE, _DECAY, seed)
+    return minimise(heads, losses(), _LEARNING_RATE, _WEIGHT_DECAY, seed)
 
 
-def read_gaps(encoder: Encoder, lessons: Sequence[LabelledDocument], progress: Progress) -> list[Stored]:
-    """Run the lower layers over the lessons, with a mask in each gap."""
-    windows, labels = [], []
-    for lesson in lessons:
-        ordered = [sorted(line.labels, key=lambda label: label.position) for line in lesson.lines]
-        gaps = [[label.position for label in line] for line in ordered]
-        stream = encoder.stream(encoder.spell([line.words for line in lesson.lines]), gaps, [])
-        remaining = (label for line in ordered for label in line)
-        for window in encoder.windows(stream, context_for(typing=True)):
+def _read_positions(
+    encoder: Encoder, documents: Sequence[LabelledDocument], progress: Progress
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """Return the position head's inputs for every gap between words, and 1 for each that drops a pronoun, else 0."""
+    windows: list[TokenSpan] = []
+    answers_by_window: list[list[bool]] = []
+    for document in documents:
+        span = encoder.word_span(encoder.tokenize([line.words for line in document.lines]))
+        is_dropped = (
+            any(label.position == position for label in line.labels)
+            for line in document.lines
+            for position in range(len(line.words) + 1)
+        )
+        for window in encoder.windows(span, POSITION_CONTEXT):
             windows.append(window)
-            labels.append([next(remaining) for _ in window.sites])
-    stored = []
-    with torch.no_grad(), _precision(encoder):
-        for group in progress(list(groups(windows)), "reading for pronouns"):
-            some = [windows[number] for number in group]
-            states, mask = encoder.lower(some)
-            stored.append((some, states.bfloat16(), mask, [label for number in group for label in labels[number]]))
-    return stored
+            answers_by_window.append([next(is_dropped) for _ in window.targets])
+    inputs = []
+    answers = []
+    with torch.no_grad(), _mixed_precision(encoder):
+        for numbers in progress(list(group_by_length(windows)), "reading for positions"):
+            group = [windows[number] for number in numbers]
+            states, _ = encoder.run_lower_layers(group)
+            inputs.append(position_inputs(states, group).bfloat16())
+            answers += [answer for number in numbers for answer in answers_by_window[number]]
+    return torch.cat(inputs), torch.tensor(answers).float().to(encoder.device)
+
+
+def read_gaps(encoder: Encoder, documents: Sequence[LabelledDocument], progress: Progress) -> list[EncodedGaps]:
+    """Run the lower layers over the documents, with a mask in each labelled gap."""
+    windows: list[TokenSpan] = []
+    labels_by_window: list[list[PronounLabel]] = []
+    for document in documents:
+        labels_by_line = [sorted(line.labels, key=lambda label: label.position) for line in document.lines]
+        gaps = [[label.position for label in labels] for labels in labels_by_line]
+        span = encoder.masked_span(encoder.tokenize([line.words for line in document.lines]), gaps)
+        remaining = (label for labels in labels_by_line for label in labels)
+        for window in encoder.windows(span, PRONOUN_CONTEXT):
+            windows.append(window)
+            labels_by_window.append([next(remaining) for _ in window.targets])
+    encoded = []
+    with torch.no_grad(), _mixed_precision(encoder):
+        for numbers in progress(list(group_by_length(windows)), "reading for pronouns"):
+            group = [windows[number] for number in numbers]
+            labels = [label for number in numbers for label in labels_by_window[number]]
+            states, mask = encoder.run_lower_layers(group)
+            encoded.append(EncodedGaps(group, states.bfloat16(), mask, labels))
+    return encoded
 
 
 def fit_pronouns(
-    encoder: Encoder, stored: list[Stored], classes: Sequence[str], seed: int, progress: Progress
+    encoder: Encoder, encoded: list[EncodedGaps], classes: Sequence[str], seed: int, progress: Progress
 ) -> dict[str, Array]:
-    """The upper layers' adapters, and a head that starts as BERT's own prediction of each class's first character."""
+    """Train the upper layers' adapters and the pronoun head, on what ``read_gaps`` returned."""
     torch.manual_seed(seed)
-    words = encoder.model.cls.predictions.decoder.weight
-    firsts = [encoder.tokenizer.convert_tokens_to_ids(name[0]) for name in classes]
-    head = torch.stack([*words[firsts], torch.zeros_like(words[0])])
-    spoken = torch.tensor([not name.isascii() for name in classes] + [False], device=head.device)
-    weights = {
-        "pronoun": (head - head[spoken].mean(dim=0)) * spoken[:, None],
-        "pronoun.bias": head.new_zeros(len(head)),
-    }
+    head = _initial_pronoun_head(encoder, classes)
+    weights = {"pronoun": head, "pronoun.bias": head.new_zeros(len(head))}
 
     def adapt(name: str, _: Any, inputs: tuple[torch.Tensor], output: torch.Tensor) -> torch.Tensor:
         return output + functional.linear(functional.linear(inputs[0], weights[f"{name}.down"]), weights[f"{name}.up"])
 
     hooks = []
     for name, layer in encoder.adapted_layers().items():
-        weights[f"{name}.down"] = torch.randn(_RANK, layer.in_features, device=head.device) / layer.in_features**0.5
-        weights[f"{name}.up"] = head.new_zeros(layer.out_features, _RANK)
+        down = torch.randn(_ADAPTER_RANK, layer.in_features, device=head.device)
+        weights[f"{name}.down"] = down / layer.in_features**0.5
+        weights[f"{name}.up"] = head.new_zeros(layer.out_features, _ADAPTER_RANK)
         hooks.append(layer.register_forward_hook(partial(adapt, name)))
-    chance = random.Random(seed)
-    batches = [batch for _ in range(_EPOCHS) for batch in chance.sample(stored, len(stored))]
+    for tensor in weights.values():
+        tensor.requires_grad_()
+    rng = random.Random(seed)
+    batches = [batch for _ in range(_PRONOUN_EPOCHS) for batch in rng.sample(encoded, len(encoded))]
 
     def losses() -> Iterator[tuple[float, torch.Tensor]]:
-        for step, (windows, states, mask, labels) in enumerate(progress(batches, "pronouns")):
-            with _precision(encoder):
-                found = encoder.upper(states.float(), mask, windows)
-            scores = functional.linear(
-                functional.dropout(found.float(), 0.1), weights["pronoun"], weights["pronoun.bias"]
-            )
-            wanted = torch.tensor([classes.index(label.pronoun) for label in labels], device=head.device)
-            possessive = scores.new_tensor([label.possessive for label in labels])
-            yield (
-                (step + 0.5) / len(batches),
-                (
-                    functional.cross_entropy(scores[:, :-1], wanted)
-                    + functional.binary_cross_entropy_with_logits(scores[:, -1], possessive) / 2
-                ),
-            )
+        for step, batch in enumerate(progress(batches, "pronouns")):
+            with _mixed_precision(encoder):
+                states = encoder.run_upper_layers(batch.states.float(), batch.mask, batch.windows)
+            scores = pronoun_head(functional.dropout(states.float(), _PRONOUN_DROPOUT), weights)
+            answers = torch.tensor([classes.index(label.pronoun) for label in batch.labels], device=head.device)
+            possessive = scores.new_tensor([label.possessive for label in batch.labels])
+            class_loss = functional.cross_entropy(scores[:, :-1], answers)
+            possessive_loss = functional.binary_cross_entropy_with_logits(scores[:, -1], possessive)
+            yield (step + 0.5) / len(batches), class_loss + possessive_loss / 2
 
-    trained = descend(
-        {name: tensor.requires_grad_() for name, tensor in weights.items()}, losses(), _RATE, _DECAY, seed
-    )
+    trained = minimise(weights, losses(), _LEARNING_RATE, _WEIGHT_DECAY, seed)
     for hook in hooks:
         hook.remove()
     return trained
+
+
+def _initial_pronoun_head(encoder: Encoder, classes: Sequence[str]) -> torch.Tensor:
+    """Return a head that scores each overt class as BERT predicts its first character.
+
+    The rows of the abstract classes, whose names are English, and the last row, for the possessive, are zero.
+    """
+    token_rows = encoder.model.cls.predictions.decoder.weight
+    overt = [number for number, name in enumerate(classes) if not name.isascii()]
+    rows = token_rows[[encoder.tokenizer.convert_tokens_to_ids(classes[number][0]) for number in overt]]
+    head: torch.Tensor = rows.new_zeros(len(classes) + 1, rows.shape[1])
+    head[overt] = rows - rows.mean(dim=0)
+    return head
+
+
+def _mixed_precision(encoder: Encoder) -> Any:
+    """Return a context that computes in bfloat16 on a GPU. Many processors only emulate it, which is slower."""
+    return torch.autocast(encoder.device.type, torch.bfloat16, enabled=encoder.device.type == "cuda")

@@ -11,34 +11,49 @@ from dataclasses import dataclass
 import numpy as np
 
 from eerecover.errors import ModelError
-from eerecover.learn.arithmetic import Arithmetic, Rows, Shapes, Tensor, with_biases
+from eerecover.learn.arithmetic import MASKED, Arithmetic, Rows, Shapes, Tensor, with_biases
 from eerecover.learn.linear import Array
-from eerecover.pronouns.nrm.inputs import AHEAD, DECISION_GROUPS, DISTANCES, OPENING, RECENT, TURNS, Page, Vocabulary
+from eerecover.pronouns.nrm.inputs import (
+    AHEAD,
+    DECISION_GROUPS,
+    DISTANCE_CLASSES,
+    OPENING,
+    RECENT,
+    TURN_CLASSES,
+    TokenBatch,
+    Vocabulary,
+)
 
-_WIDTH, _CUE_WIDTH, _HIDDEN, _HEADS = 96, 48, 192, 4
+_WIDTH = 96
+_CUE_WIDTH = 48
+_HIDDEN_WIDTH = 192
+_HEADS = 4
 _DILATIONS = (1, 2, 4, 1)
-_PARTS = np.repeat(np.eye(3, dtype=np.float32), [RECENT, AHEAD, OPENING], axis=1)
+CONVOLUTION_REACH = sum(_DILATIONS)  # a token's state depends on this many tokens on each side, within its line
+# Three rows, which mark the recent tokens, those ahead and the opening among the tokens that a gap attends to.
+_REGIONS = np.repeat(np.eye(3, dtype=np.float32), [RECENT, AHEAD, OPENING], axis=1)
 
 
 def shapes(vocabulary: Vocabulary, classes: int) -> Shapes:
+    """Return the shape of each weight of a network with this vocabulary and so many classes of pronoun."""
     tables = {
         "embeddings": (vocabulary.size, _WIDTH),
         "cues": (len(vocabulary.cues) + 1, _CUE_WIDTH),
-        "distances": (DISTANCES, 1, _WIDTH),
-        "turns": (TURNS, _WIDTH),
+        "distances": (DISTANCE_CLASSES, 1, _WIDTH),
+        "turns": (TURN_CLASSES, _WIDTH),
     }
     layers: Shapes = {
         "projection": (vocabulary.vectors.matrix.shape[1], _WIDTH),
         **{f"convolution.{number}": (3 * _WIDTH, _WIDTH) for number in range(len(_DILATIONS))},
-        "register": (3 * _WIDTH, _WIDTH),
+        "register": (len(_REGIONS) * _WIDTH, _WIDTH),
         "position.hidden": (2 * _WIDTH, _WIDTH),
         "position.output": (_WIDTH, 1),
-        "gap": (2 * _WIDTH + _CUE_WIDTH, _HIDDEN),
-        "query": (_HIDDEN, _HEADS * _WIDTH),
-        "hidden": (_HIDDEN + _HEADS * _WIDTH, _HIDDEN),
-        "first": (_HIDDEN, classes),
-        "decisions": (DECISION_GROUPS * classes, _HIDDEN),
-        "output": (_HIDDEN, classes + 1),
+        "gap": (2 * _WIDTH + _CUE_WIDTH, _HIDDEN_WIDTH),
+        "query": (_HIDDEN_WIDTH, _HEADS * _WIDTH),
+        "hidden": (_HIDDEN_WIDTH + _HEADS * _WIDTH, _HIDDEN_WIDTH),
+        "first": (_HIDDEN_WIDTH, classes),
+        "decisions": (DECISION_GROUPS * classes, _HIDDEN_WIDTH),
+        "output": (_HIDDEN_WIDTH, classes + 1),
     }
     return tables | with_biases(layers)
 
@@ -56,46 +71,65 @@ class PronounNetwork:
             raise ModelError("the pronoun network does not fit its words and classes")
 
 
-class Reading:
-    """The networks at work on one page."""
+class ForwardPass:
+    """The networks' computation on one batch. It begins with a state for each token, which both networks read."""
 
-    def __init__(self, page: Page, vectors: Array, do: Arithmetic) -> None:
-        self._page, self._do = page, do
-        states = do.layer("projection", do.array(vectors[page.words]))
-        states = do.dropout(states + do.bag(do.weights["embeddings"], page.embeddings))
+    def __init__(self, batch: TokenBatch, vectors: Array, ops: Arithmetic) -> None:
+        self.batch = batch
+        self._ops = ops
+        states = ops.linear("projection", ops.from_numpy(vectors[batch.vector_rows]))
+        states = ops.dropout(states + ops.sum_rows(ops.weights["embeddings"], batch.embedding_rows))
         for number, step in enumerate(_DILATIONS):
-            window = do.join(do.take(states, page.neighbours(-step)), states, do.take(states, page.neighbours(step)))
-            states = states + do.relu(do.layer(f"convolution.{number}", window))
-        self._states = do.dropout(states)
+            window = ops.concatenate(
+                ops.take(states, batch.neighbours(-step)), states, ops.take(states, batch.neighbours(step))
+            )
+            states = states + ops.relu(ops.linear(f"convolution.{number}", window))
+        self._states = ops.dropout(states)
 
-    def positions(self) -> Tensor:
-        """For each token, the log odds of a dropped pronoun before it."""
-        page, do, states = self._page, self._do, self._states
-        seen, _, exists = page.view(page.starts + 1)
-        parts = _PARTS * exists[:, None]
-        means = do.array(parts / parts.sum(axis=2, keepdims=True)) @ do.take(states, seen)
-        register = do.take(do.layer("register", means.reshape(len(seen), -1)), page.line)
-        hidden = do.layer("position.hidden", do.join(do.take(states, page.neighbours(-1)), states))
-        return do.layer("position.output", do.relu(hidden + register))[:, 0]
+    def position_odds(self) -> Tensor:
+        """Return for each token the log odds of a dropped pronoun before it."""
+        ops = self._ops
+        register = ops.take(self._registers(), self.batch.line)
+        previous = ops.take(self._states, self.batch.neighbours(-1))
+        hidden = ops.linear("position.hidden", ops.concatenate(previous, self._states))
+        return ops.linear("position.output", ops.relu(hidden + register))[:, 0]
 
-    def gaps(self, tokens: Rows, cues: Rows) -> tuple[Tensor, Tensor]:
-        """For the gap before each token, a hidden layer and a first score for each class."""
-        do, states, weights = self._do, self._states, self._do.weights
-        inputs = do.join(
-            do.take(states, tokens - 1), do.take(states, tokens), do.dropout(do.bag(weights["cues"], cues))
-        )
-        gap = do.relu(do.layer("gap", inputs))
-        seen, relations, exists = self._page.view(tokens)
-        memory = do.take(states, seen)
-        memory += do.take((weights["distances"] + weights["turns"]).reshape(-1, _WIDTH), relations)
-        query = do.layer("query", gap).reshape(len(tokens), _HEADS, _WIDTH) / _WIDTH**0.5
-        barred = do.array(np.where(exists, np.float32(0), np.float32(-1e4))[:, None])
-        found = (do.softmax(query @ memory.swapaxes(1, 2) + barred) @ memory).reshape(len(tokens), -1)
-        hidden = do.relu(do.layer("hidden", do.dropout(do.join(gap, found))))
-        return hidden, do.layer("first", do.dropout(hidden))
+    def first_scores(self, tokens: Rows, cue_rows: Rows) -> tuple[Tensor, Tensor]:
+        """Return a hidden layer, and a first score for each class, for the gap before each of these tokens."""
+        ops = self._ops
+        before = ops.take(self._states, tokens - 1)
+        after = ops.take(self._states, tokens)
+        cues = ops.dropout(ops.sum_rows(ops.weights["cues"], cue_rows))
+        gaps = ops.relu(ops.linear("gap", ops.concatenate(before, after, cues)))
+        context = self._attend(gaps, tokens)
+        hidden = ops.relu(ops.linear("hidden", ops.dropout(ops.concatenate(gaps, context))))
+        return hidden, ops.linear("first", ops.dropout(hidden))
 
-    def pronouns(self, hidden: Tensor, decisions: Tensor) -> Tensor:
-        """A score for each class, then the log odds of a possessive. ``decisions`` are guesses at earlier gaps."""
-        do = self._do
-        earlier = do.layer("decisions", do.dropout(decisions.reshape(len(hidden), -1)))
-        return do.layer("output", do.dropout(do.relu(hidden + earlier)))
+    def final_scores(self, hidden: Tensor, decisions: Tensor) -> Tensor:
+        """Return for each gap a score for each class, then the log odds of a possessive.
+
+        ``decisions`` are the first guesses at earlier gaps, averaged with ``decision_weights``.
+        """
+        ops = self._ops
+        earlier = ops.linear("decisions", ops.dropout(decisions.reshape(len(hidden), -1)))
+        return ops.linear("output", ops.dropout(ops.relu(hidden + earlier)))
+
+    def _registers(self) -> Tensor:
+        """Return for each line a summary of the style of the text around it, from the mean state of each region."""
+        ops = self._ops
+        attended = self.batch.attended(self.batch.starts + 1)
+        regions = np.where(attended.exists[:, None], _REGIONS, np.float32(0))
+        means = ops.from_numpy(regions / regions.sum(axis=2, keepdims=True)) @ ops.take(self._states, attended.tokens)
+        return ops.linear("register", means.reshape(len(regions), -1))
+
+    def _attend(self, gaps: Tensor, tokens: Rows) -> Tensor:
+        """Return what each gap finds by multi-head attention to the tokens around it and in the document's opening."""
+        ops = self._ops
+        attended = self.batch.attended(tokens)
+        memory = ops.take(self._states, attended.tokens)
+        relations = (ops.weights["distances"] + ops.weights["turns"]).reshape(-1, _WIDTH)
+        memory += ops.take(relations, attended.relations)
+        queries = ops.linear("query", gaps).reshape(len(tokens), _HEADS, _WIDTH) / _WIDTH**0.5
+        mask = ops.from_numpy(np.where(attended.exists, np.float32(0), np.float32(MASKED))[:, None])
+        attention = ops.softmax(queries @ memory.swapaxes(1, 2) + mask)
+        return (attention @ memory).reshape(len(tokens), -1)

@@ -8,43 +8,48 @@ from typing import NamedTuple
 import numpy as np
 
 from eerecover.errors import ModelError
-from eerecover.learn.arithmetic import Arithmetic, Rows, Shapes, Tensor, with_biases
+from eerecover.learn.arithmetic import MASKED, Arithmetic, Rows, Shapes, Tensor, with_biases
 from eerecover.learn.linear import Array
-from eerecover.pronouns.resolver.mentions import CONTEXT_WORDS, NOTHING, Phrase, Problem
+from eerecover.pronouns.resolver.problem import CONTEXT_WORDS, NOTHING, Phrase, PhraseWords, Problem
 from eerecover.pronouns.vectors import WordVectors
 
 _WIDTH = 32
-_PHRASE_WORDS = 5
-_AT_ONCE = 128
+_LSTM_WIDTH = 4 * _WIDTH  # the new content, and the forget, input and output gates
+_PHRASE_WORDS = len(PhraseWords._fields)
+_PROBLEMS_AT_ONCE = 128
 
 
 def shapes(dimensions: int, features: int) -> Shapes:
+    """Return the shape of each weight of a resolver with word vectors of this width and so many features."""
     layers: Shapes = {
-        "left": (dimensions + _WIDTH, 4 * _WIDTH),
-        "right": (dimensions + _WIDTH, 4 * _WIDTH),
+        "left": (dimensions + _WIDTH, _LSTM_WIDTH),
+        "right": (dimensions + _WIDTH, _LSTM_WIDTH),
         "gap": (2 * _WIDTH + dimensions, _WIDTH),
         "local": (_PHRASE_WORDS * dimensions, _WIDTH),
-        "forward": (2 * _WIDTH, 4 * _WIDTH),
-        "backward": (2 * _WIDTH, 4 * _WIDTH),
+        "forward": (2 * _WIDTH, _LSTM_WIDTH),
+        "backward": (2 * _WIDTH, _LSTM_WIDTH),
         "hidden": (6 * _WIDTH, _WIDTH),
         "output": (_WIDTH, 1),
     }
+    # A feature's first column is added straight to the score, and the rest go into the hidden layer.
     return {"features": (features + 1, _WIDTH + 1), **with_biases(layers)}
 
 
-class Encoded(NamedTuple):
-    """Problems as rows of the vectors and of the features, padded with 0."""
+class EncodedProblems(NamedTuple):
+    """Problems as rows of the word vectors and of the features, padded with 0."""
 
     left: Rows
     right: Rows  # from the far end towards the gap
     pronouns: Rows
     phrases: Rows
     features: Rows
-    exists: Array
+    exists: Array  # 1 for each choice, and 0 for padding
 
 
 @dataclass(frozen=True)
 class Resolver:
+    """A trained ranker: its weights, and the words and features that their rows stand for."""
+
     vectors: WordVectors
     features: Sequence[str]
     weights: dict[str, Array]
@@ -55,71 +60,97 @@ class Resolver:
             raise ModelError("the resolver does not fit its words and features")
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
+    def _feature_rows(self) -> dict[str, int]:
         return {feature: row for row, feature in enumerate(self.features, 1)}
-
-    def encode(self, problems: Sequence[Problem], pronouns: Sequence[str | None]) -> Encoded:
-        row, choices = self.vectors.row, max(len(problem.choices) for problem in problems)
-        most = max(len(choice.features) for problem in problems for choice in problem.choices)
-        left, right = np.zeros((2, len(problems), CONTEXT_WORDS), np.intp)
-        phrases = np.zeros((len(problems), choices, _PHRASE_WORDS), np.intp)
-        features = np.zeros((len(problems), choices, most), np.intp)
-        exists = np.zeros((len(problems), choices, 1), np.float32)
-        for number, problem in enumerate(problems):
-            left[number, CONTEXT_WORDS - len(problem.left) :] = list(map(row, problem.left))
-            right[number, CONTEXT_WORDS - len(problem.right) :] = list(map(row, problem.right[::-1]))
-            exists[number, : len(problem.choices)] = 1
-            for place, (referent, found, _) in enumerate(problem.choices):
-                features[number, place, : len(found)] = [self._rows.get(feature, 0) for feature in found]
-                if isinstance(referent, Phrase):
-                    phrases[number, place] = list(map(row, referent.words))
-        spoken = np.array([self.vectors.rows.get(pronoun or "", 0) for pronoun in pronouns], np.intp)
-        return Encoded(left, right, spoken, phrases, features, exists)
-
-    def scores(self, inputs: Encoded, do: Arithmetic) -> Tensor:
-        """Problems by choices. A choice that does not exist scores far below the rest."""
-
-        def embed(rows: Rows) -> Tensor:
-            return do.dropout(do.array(self.vectors.matrix[rows]))
-
-        count, choices, most = inputs.features.shape
-        sides = [_lstm(do, name, embed(rows))[-1] for name, rows in (("left", inputs.left), ("right", inputs.right))]
-        gap = do.tanh(do.layer("gap", do.join(*sides, embed(inputs.pronouns))))
-        gap = do.take(gap, np.repeat(np.arange(count)[:, None], choices, axis=1))
-        features = do.bag(do.weights["features"], inputs.features.reshape(-1, most)).reshape(count, choices, -1)
-        local = do.tanh(do.layer("local", embed(inputs.phrases).reshape(count, choices, -1)))
-        exists = do.array(inputs.exists)
-        among = [do.stack(_lstm(do, name, local, exists, name == "backward")) for name in ("forward", "backward")]
-        hidden = do.tanh(do.layer("hidden", do.dropout(do.join(gap, local, gap * local, *among, features[..., 1:]))))
-        return (do.layer("output", hidden) + features[..., :1] + (exists - 1) * 1e4)[..., 0]
 
     def resolve(
         self, problems: Sequence[Problem], pronouns: Sequence[str | None], anaphoric: bool = False
     ) -> list[Phrase | str]:
-        """The best choice for each problem. If ``anaphoric``, that is ``NOTHING`` only where there is no other."""
-        found: list[Phrase | str] = []
-        for start in range(0, len(problems), _AT_ONCE):
-            part = slice(start, start + _AT_ONCE)
+        """Return each problem's best referent. If ``anaphoric``, that is ``NOTHING`` only where there is no other."""
+        referents = []
+        for start in range(0, len(problems), _PROBLEMS_AT_ONCE):
+            part = slice(start, start + _PROBLEMS_AT_ONCE)
             scores = self.scores(self.encode(problems[part], pronouns[part]), Arithmetic(self.weights))
             for problem, row in zip(problems[part], scores.tolist(), strict=True):
-                ranked = list(zip(row, problem.choices, strict=False))
-                if anaphoric or max(ranked, key=lambda pair: pair[0])[1].referent != NOTHING:
-                    _, best = max(ranked, key=lambda pair: (pair[1].referent != NOTHING, pair[0] + pair[1].prior))
-                    found.append(best.referent)
-                else:
-                    found.append(NOTHING)
-        return found
+                referents.append(_best_referent(problem, row, anaphoric))
+        return referents
+
+    def encode(self, problems: Sequence[Problem], pronouns: Sequence[str | None]) -> EncodedProblems:
+        """Return the problems, each with its recovered pronoun, as arrays."""
+        count = len(problems)
+        max_choices = max(len(problem.choices) for problem in problems)
+        max_features = max(len(choice.features) for problem in problems for choice in problem.choices)
+        encoded = EncodedProblems(
+            left=np.zeros((count, CONTEXT_WORDS), np.intp),
+            right=np.zeros((count, CONTEXT_WORDS), np.intp),
+            pronouns=np.array([self.vectors.rows.get(pronoun or "", 0) for pronoun in pronouns], np.intp),
+            phrases=np.zeros((count, max_choices, _PHRASE_WORDS), np.intp),
+            features=np.zeros((count, max_choices, max_features), np.intp),
+            exists=np.zeros((count, max_choices, 1), np.float32),
+        )
+        word_row = self.vectors.row
+        for number, problem in enumerate(problems):
+            encoded.left[number, CONTEXT_WORDS - len(problem.left) :] = list(map(word_row, problem.left))
+            encoded.right[number, CONTEXT_WORDS - len(problem.right) :] = list(map(word_row, problem.right[::-1]))
+            encoded.exists[number, : len(problem.choices)] = 1
+            for rank, choice in enumerate(problem.choices):
+                rows = [self._feature_rows.get(feature, 0) for feature in choice.features]
+                encoded.features[number, rank, : len(rows)] = rows
+                if isinstance(choice.referent, Phrase):
+                    encoded.phrases[number, rank] = list(map(word_row, choice.referent.words))
+        return encoded
+
+    def scores(self, inputs: EncodedProblems, ops: Arithmetic) -> Tensor:
+        """Return a score for each choice of each problem. Padding scores far below the rest."""
+
+        def embed(rows: Rows) -> Tensor:
+            return ops.dropout(ops.from_numpy(self.vectors.matrix[rows]))
+
+        count, choices, max_features = inputs.features.shape
+        # The zero pronoun: the words on each side, read towards the gap, and the recovered pronoun.
+        left = _lstm(ops, "left", embed(inputs.left))[-1]
+        right = _lstm(ops, "right", embed(inputs.right))[-1]
+        gap = ops.tanh(ops.linear("gap", ops.concatenate(left, right, embed(inputs.pronouns))))
+        gap = ops.take(gap, np.repeat(np.arange(count)[:, None], choices, axis=1))  # a copy for each choice
+
+        # Each choice: by its features, by its own words, and among the other choices.
+        features = ops.sum_rows(ops.weights["features"], inputs.features.reshape(-1, max_features))
+        features = features.reshape(count, choices, -1)
+        local = ops.tanh(ops.linear("local", embed(inputs.phrases).reshape(count, choices, -1)))
+        exists = ops.from_numpy(inputs.exists)
+        forward = ops.stack(_lstm(ops, "forward", local, exists))
+        backward = ops.stack(_lstm(ops, "backward", local, exists, backward=True))
+
+        joined = ops.concatenate(gap, local, gap * local, forward, backward, features[..., 1:])
+        hidden = ops.tanh(ops.linear("hidden", ops.dropout(joined)))
+        return (ops.linear("output", hidden) + features[..., :1] + (1 - exists) * MASKED)[..., 0]
 
 
-def _lstm(do: Arithmetic, name: str, inputs: Tensor, exists: Tensor = None, backward: bool = False) -> list[Tensor]:
-    """The state at each step along the second axis. It stays zero over steps that do not exist."""
-    state = cell = do.array(np.zeros((len(inputs), _WIDTH), np.float32))
-    steps, states = range(inputs.shape[1]), []
+def _best_referent(problem: Problem, scores: list[float], anaphoric: bool) -> Phrase | str:
+    """Decide by the scores alone whether there is an antecedent, and then with the priors which it is."""
+    scored = list(zip(scores, problem.choices, strict=False))
+    _, best = max(scored, key=lambda pair: pair[0])
+    antecedents = [(score + choice.prior, choice) for score, choice in scored if choice.referent != NOTHING]
+    if not antecedents or (best.referent == NOTHING and not anaphoric):
+        return NOTHING
+    _, best = max(antecedents, key=lambda pair: pair[0])
+    return best.referent
+
+
+def _lstm(ops: Arithmetic, name: str, inputs: Tensor, exists: Tensor = None, backward: bool = False) -> list[Tensor]:
+    """Return an LSTM's state at each step along the second axis. It stays zero over steps that do not exist."""
+    state = cell = ops.from_numpy(np.zeros((len(inputs), _WIDTH), np.float32))
+    steps = range(inputs.shape[1])
+    states = []
     for step in reversed(steps) if backward else steps:
-        sums = do.layer(name, do.join(inputs[:, step], state))
-        gates = (1 + do.tanh(sums[:, _WIDTH:] / 2)) / 2
-        cell = gates[:, :_WIDTH] * cell + gates[:, _WIDTH : 2 * _WIDTH] * do.tanh(sums[:, :_WIDTH])
-        cell = cell if exists is None else cell * exists[:, step]
-        state = gates[:, 2 * _WIDTH :] * do.tanh(cell)
+        sums = ops.linear(name, ops.concatenate(inputs[:, step], state))
+        gates = (1 + ops.tanh(sums[:, _WIDTH:] / 2)) / 2  # the logistic function
+        forget_gate = gates[:, :_WIDTH]
+        input_gate = gates[:, _WIDTH : 2 * _WIDTH]
+        output_gate = gates[:, 2 * _WIDTH :]
+        cell = forget_gate * cell + input_gate * ops.tanh(sums[:, :_WIDTH])
+        if exists is not None:
+            cell = cell * exists[:, step]
+        state = output_gate * ops.tanh(cell)
         states.append(state)
     return states[::-1] if backward else states
