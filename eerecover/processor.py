@@ -8,8 +8,6 @@ import json
 from dataclasses import asdict
 from typing import Any, cast
 
-from eerecover.options import Options
-
 try:
     from stanza.models.common.doc import Document, Sentence
     from stanza.models.constituency.parse_tree import Tree
@@ -23,7 +21,7 @@ from eerecover.io.containers import CONSTITUENCY, RECOVERED, comment_parts
 from eerecover.io.convert import like, to_node
 from eerecover.io.reader import read_tree
 from eerecover.io.writer import escape, write_tree
-from eerecover.options import OPTIONS
+from eerecover.options import OPTIONS, Options
 from eerecover.records import Antecedent, Empty, Speaker
 from eerecover.recoverer import load
 from eerecover.trees.node import Node, map_nodes
@@ -32,11 +30,11 @@ from eerecover.writers.conllu import EMPTIES
 __all__: list[str] = []
 
 _NAME = "eerecover"
-_STANZAS_OWN = {"lang", "mode", "model_path", "check_requirements"}
+_STANZAS_OWN_KEYS = {"lang", "mode", "model_path", "check_requirements"}
 
 
-class _Recovery(Processor):  # type: ignore[misc]
-    """Not a ``UDProcessor``, whose bulk call merges documents."""
+class _RecoveryProcessor(Processor):  # type: ignore[misc]
+    """The processor. It is no ``UDProcessor``, whose bulk call would merge documents."""
 
     REQUIRES_DEFAULT = frozenset({"constituency"})
     PROVIDES_DEFAULT = frozenset({_NAME})
@@ -44,18 +42,19 @@ class _Recovery(Processor):  # type: ignore[misc]
     def __init__(self, config: dict[str, Any], pipeline: Any, device: Any) -> None:
         super().__init__(config, pipeline, device)
         known = ["model", "encoder", *OPTIONS]
-        if unknown := set(config) - _STANZAS_OWN - set(known):
-            raise ValueError(
-                f"{_NAME}_{min(unknown)} is no option; choose from {', '.join(f'{_NAME}_{k}' for k in known)}"
-            )
+        unknown = set(config) - _STANZAS_OWN_KEYS - set(known)
+        if unknown:
+            choices = ", ".join(f"{_NAME}_{name}" for name in known)
+            raise ValueError(f"{_NAME}_{min(unknown)} is no option; choose from {choices}")
         self._options = cast(Options, {name: config[name] for name in OPTIONS if name in config})
         self._recoverer = load(config.get("model", "default"), encoder=config.get("encoder"))
         self._recoverer.complete_options(self._options)  # so that a bad value is refused now
 
     def mark_inactive(self) -> None:
-        """stanza calls this when a requirement is missing."""
+        """Do nothing. stanza calls this when a requirement is missing."""
 
     def process(self, document: Document) -> Document:
+        """Give each parsed sentence of the document its recovered tree and its empty elements."""
         if not isinstance(document, Document):
             raise TypeError(f"{_NAME} reads parses; pass a parsed Document, or put tokenize,pos,constituency before it")
         sentences = document.sentences
@@ -68,7 +67,8 @@ class _Recovery(Processor):  # type: ignore[misc]
                 sentence.remove_comment(RECOVERED)
                 sentence.remove_comment(EMPTIES)
             else:
-                sentence.recovered_constituency, sentence.empty_elements = analysis.tree, analysis.empties
+                sentence.recovered_constituency = analysis.tree
+                sentence.empty_elements = analysis.empties
         return document
 
 
@@ -83,7 +83,8 @@ def _parse_of(sentence: Sentence) -> Any:
 
 
 def _get_tree(sentence: Sentence) -> Any:
-    if not (text := sentence.get_comment(RECOVERED)):
+    text = sentence.get_comment(RECOVERED)
+    if not text:
         return None
     # A comment has -LRB- for a parenthesis. Words and tags get back the spelling that they have in the parse.
     # The parse may be no tree of ours: stanza loses a word that is a space when it reads its own comment back.
@@ -92,7 +93,8 @@ def _get_tree(sentence: Sentence) -> Any:
     tags = {escape(leaf.label): leaf.label for leaf in leaves}
 
     def respell(node: Node) -> Node:
-        return Node(tags.get(node.label, node.label), node.children, node.word and words.get(node.word, node.word))
+        word = None if node.word is None else words.get(node.word, node.word)
+        return Node(tags.get(node.label, node.label), node.children, word)
 
     return like(Tree("ROOT"), map_nodes(read_tree(text), respell))
 
@@ -103,12 +105,15 @@ def _set_tree(sentence: Sentence, tree: Any) -> None:
 
 def _get_empties(sentence: Sentence) -> list[Empty] | None:
     text = sentence.get_comment(EMPTIES)
-    return [_empty(**fields) for fields in json.loads(text)] if text else None
+    return [_empty_from_json(**fields) for fields in json.loads(text)] if text else None
 
 
-def _empty(antecedent: dict[str, Any] | None, **fields: Any) -> Empty:
-    kind = Speaker if antecedent and "speaker" in antecedent else Antecedent
-    return Empty(antecedent=kind(**antecedent) if antecedent else None, **fields)
+def _empty_from_json(antecedent: dict[str, Any] | None, **fields: Any) -> Empty:
+    if not antecedent:
+        return Empty(antecedent=None, **fields)
+    if "speaker" in antecedent:
+        return Empty(antecedent=Speaker(**antecedent), **fields)
+    return Empty(antecedent=Antecedent(**antecedent), **fields)
 
 
 def _set_empties(sentence: Sentence, empties: list[Empty]) -> None:
@@ -116,6 +121,6 @@ def _set_empties(sentence: Sentence, empties: list[Empty]) -> None:
 
 
 if _NAME not in PIPELINE_NAMES:  # registered twice, as after a reload, it would run twice
-    register_processor(_NAME)(_Recovery)
+    register_processor(_NAME)(_RecoveryProcessor)
     Sentence.add_property(RECOVERED, getter=_get_tree, setter=_set_tree)
     Sentence.add_property(EMPTIES, getter=_get_empties, setter=_set_empties)

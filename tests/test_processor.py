@@ -18,7 +18,7 @@ from stanza.utils.conll import CoNLL
 
 import eerecover
 import eerecover.processor
-from eerecover.experiments.parsing.stanza_parser import Parser, write_vectors
+from eerecover.experiments.parsing.stanza_parser import StanzaParser, write_vectors
 from eerecover.experiments.parsing.tokens import with_tokens
 from eerecover.io.reader import read_tree
 from eerecover.syntax.imitation import imitate
@@ -52,7 +52,7 @@ def pipeline(tmp_path_factory, grammar):
     trees = [with_tokens(imitate(read_tree(text), "gsd", grammar)) for text in SENTENCES]
     TAGS.update({token.word: token.label for tree in trees for token in tokens_of(tree)})
     write_vectors(None, folder / "vectors.pt")
-    Parser(trees, folder / "vectors.pt", folder / "parser.pt", 0, 150)
+    StanzaParser(trees, folder / "vectors.pt", folder / "parser.pt", 0, 150)
 
     def make(processors="tokenize,pos,constituency,eerecover", **options):
         return stanza.Pipeline(

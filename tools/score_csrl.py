@@ -13,7 +13,7 @@ from corenlp import add_jars, fetch, parse_into
 from eerecover.cli.arguments import add_model
 from eerecover.cli.tables import table
 from eerecover.doc import Candidate
-from eerecover.experiments.resolution import Gapped, resolve_document
+from eerecover.experiments.resolution import GappedSentence, resolve_document
 from eerecover.io.corpus import read_corpus
 from eerecover.model.load import load_model
 from eerecover.model.model import Model
@@ -74,7 +74,7 @@ def score(model: Model, dialogue: Dialogue, sentences: Iterator[Sentence]) -> Co
             if start <= predicate < end and agent < start and (gap := gap_before(sentence, predicate - start))
         ]
         found.sort(key=lambda pair: pair[0].gap)
-        document.append(Gapped(sentence, tokens[start - 1], [gap for gap, _ in found]))
+        document.append(GappedSentence(sentence, tokens[start - 1], [gap for gap, _ in found]))
         wanted += [(word, tokens[start - 1]) for _, word in found]
     counts = Counter(instances=len(wanted))
     for system, choices in resolve_document(model, None, document, anaphoric=True).items():

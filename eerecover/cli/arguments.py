@@ -2,10 +2,29 @@
 
 import argparse
 import io
+from dataclasses import dataclass
 from pathlib import Path
 
 from eerecover.evaluation.parseval import PUNCTUATION
 from eerecover.options import OPTIONS, check_min_score
+from eerecover.syntax.grammar import grammar_names
+
+_MAX_COUNT = 9999
+_MAX_SEED = 2**32 - 1
+
+
+class UsageError(Exception):
+    """Options that cannot go together. It is printed below the command's usage, and the exit status is 2."""
+
+
+@dataclass(frozen=True)
+class TreesInAndOut:
+    """The arguments of every command that writes something for each tree."""
+
+    inputs: list[str]
+    output: str | None
+    encoding: str | None
+    quiet: bool
 
 
 def _encoding(name: str) -> str:
@@ -17,12 +36,14 @@ def _encoding(name: str) -> str:
 
 
 def file_name(name: str) -> str:
+    """Parse the name of an output."""
     if not name:  # as from an unset shell variable; it would mean the present folder, where the input may be
         raise argparse.ArgumentTypeError("the name is empty; give a file or a folder")
     return name
 
 
 def probability(text: str) -> float:
+    """Parse a number from 0 to 1."""
     try:
         return check_min_score(float(text))
     except ValueError as error:
@@ -32,12 +53,14 @@ def probability(text: str) -> float:
 
 
 def positive(text: str) -> int:
-    if not (text.isdecimal() and 0 < int(text) < 10_000):
-        raise argparse.ArgumentTypeError(f"{text!r} is no count; give a whole number from 1 to 9999")
+    """Parse a count of 1 or more."""
+    if not (text.isdecimal() and 0 < int(text) <= _MAX_COUNT):
+        raise argparse.ArgumentTypeError(f"{text!r} is no count; give a whole number from 1 to {_MAX_COUNT}")
     return int(text)
 
 
 def add_punctuation(parser: argparse.ArgumentParser) -> None:
+    """Add ``--punctuation``."""
     parser.add_argument(
         "--punctuation",
         choices=PUNCTUATION,
@@ -47,6 +70,7 @@ def add_punctuation(parser: argparse.ArgumentParser) -> None:
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
+    """Add ``--encoding`` and ``--quiet``, which every command has."""
     parser.add_argument(
         "--encoding", type=_encoding, help="of the input (default: UTF-8, UTF-16, GB18030 or Big5, as found)"
     )
@@ -54,6 +78,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
 
 
 def add_trees_in_and_out(parser: argparse.ArgumentParser) -> None:
+    """Add the options that fill ``TreesInAndOut``."""
     parser.add_argument(
         "inputs", nargs="+", metavar="IN", help="a file of bracketed trees, a folder, or - for standard input"
     )
@@ -68,12 +93,14 @@ def add_trees_in_and_out(parser: argparse.ArgumentParser) -> None:
 
 
 def add_line_buffered(parser: argparse.ArgumentParser, unit: str) -> None:
+    """Add ``--line-buffered``, for input that comes a ``unit`` at a time."""
     parser.add_argument(
         "--line-buffered", action="store_true", help=f"answer each {unit} from a pipe as it arrives; this is slower"
     )
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
+    """Add ``--model`` and ``--encoder``."""
     parser.add_argument(
         "--model", default="default", metavar="NAME|PATH", help="'default', 'bert', or a file from eerecover train"
     )
@@ -94,20 +121,32 @@ def add_recovery_options(parser: argparse.ArgumentParser) -> None:
             parser.add_argument(flag, choices=option.choices, default=option.default, help=option.help)
 
 
-def add_labelled_text(parser: argparse.ArgumentParser) -> None:
+def add_text(parser: argparse.ArgumentParser) -> None:
+    """Add ``--text``."""
     parser.add_argument("--text", type=Path, metavar="FOLDER", help="the text that stand-off pronoun labels point into")
+
+
+def add_vectors(parser: argparse.ArgumentParser) -> None:
+    """Add ``--vectors``."""
     parser.add_argument("--vectors", type=Path, metavar="FILE", help="word2vec vectors for the pronoun networks")
 
 
+def add_grammar(parser: argparse.ArgumentParser, default: str = "the one whose labels the trees have") -> None:
+    """Add ``--grammar``. ``default`` says which is used without it."""
+    parser.add_argument("--grammar", choices=grammar_names(), help=f"default: {default}")
+
+
 def add_json(parser: argparse.ArgumentParser) -> None:
+    """Add ``--json``."""
     parser.add_argument("--json", action="store_true", help="print JSON for scripts")
 
 
 def _seed(text: str) -> int:
-    if not (text.isdecimal() and int(text) < 2**32):
-        raise argparse.ArgumentTypeError(f"{text!r} is no seed; give a whole number from 0 to {2**32 - 1}")
+    if not (text.isdecimal() and int(text) <= _MAX_SEED):
+        raise argparse.ArgumentTypeError(f"{text!r} is no seed; give a whole number from 0 to {_MAX_SEED}")
     return int(text)
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
+    """Add ``--seed``."""
     parser.add_argument("--seed", type=_seed, default=0, help="of all random choices (default: %(default)s)")

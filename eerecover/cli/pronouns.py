@@ -1,29 +1,41 @@
 """Restore dropped pronouns in plain text, with no parser."""
 
 import argparse
-import json
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import dataclass
 
 from eerecover.cli.arguments import add_line_buffered, add_model, add_reading, file_name, probability
-from eerecover.cli.console import Console, counted
-from eerecover.cli.rewriting import open_output
-from eerecover.errors import InputError
-from eerecover.io.lines import MAX_LINE, TextFile
+from eerecover.cli.console import Console
+from eerecover.io.lines import TextFile
 from eerecover.jobs.guard import Guard
+from eerecover.jobs.outputs import open_output
+from eerecover.jobs.plain_text import TextJob, restore_file
 from eerecover.jobs.recipes import model_files
+from eerecover.jobs.reporting import counted
 from eerecover.jobs.targets import output_path
-from eerecover.pronouns.restoration import MIN_PRONOUN_SCORE, Request, marked_request, with_pronouns
-from eerecover.records import Restored
+from eerecover.pronouns.restoration import MIN_PRONOUN_SCORE
 from eerecover.recoverer import load
-from eerecover.syntax.grammar import Grammar
-from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
-from eerecover.trees.labels import DROPPED_PRONOUN
 from eerecover.writers.formats import format_of
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+@dataclass(frozen=True)
+class PronounsArguments:
+    """The arguments of ``eerecover pronouns``."""
+
+    inputs: list[str]
+    output: str | None
+    format: str | None
+    given: bool
+    speakers: bool
+    min_score: float
+    line_buffered: bool
+    model: str
+    encoder: str | None
+    encoding: str | None
+    quiet: bool
+
+
+def parse(parser: argparse.ArgumentParser, words: list[str]) -> PronounsArguments:
+    """Declare the command's options, and return their values."""
     parser.add_argument(
         "inputs", nargs="+", metavar="TEXT", help="a file with a sentence or turn a line, or - for standard input"
     )
@@ -41,69 +53,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_line_buffered(parser, "line")
     add_model(parser)
     add_reading(parser)
+    return PronounsArguments(**vars(parser.parse_intermixed_args(words)))
 
 
-def run(options: argparse.Namespace) -> None:
-    console = Console(options.quiet)
-    target = output_path(options.output)
-    as_json = options.format == "jsonl" if options.format else format_of(options.output or "") == "jsonl"
-    Guard(options.inputs, target, model_files(options.model, options.encoder)).check(target)
-    files = [TextFile(name, options.encoding, options.line_buffered) for name in options.inputs]
-    recoverer, counts = load(options.model, encoder=options.encoder), Counter[str]()
-    model = recoverer.model
+def run(arguments: PronounsArguments) -> None:
+    """Write the lines of all the inputs, with their pronouns, to one output."""
+    console = Console(arguments.quiet)
+    target = output_path(arguments.output)
+    Guard(arguments.inputs, target, model_files(arguments.model, arguments.encoder)).check(target)
+    files = [TextFile(name, arguments.encoding, arguments.line_buffered) for name in arguments.inputs]
+    recoverer = load(arguments.model, encoder=arguments.encoder)
+    output_format = arguments.format or format_of(arguments.output or "")
+    job = TextJob(
+        given=arguments.given,
+        speakers=arguments.speakers,
+        min_score=arguments.min_score,
+        as_json=output_format == "jsonl",
+        line_buffered=arguments.line_buffered,
+    )
     with open_output(target) as stream:
-        for file in files:
-            foreign = 0
-            results = recoverer.restore_requests(
-                _requests(file, options, console), options.min_score, options.line_buffered
-            )
-            for number, (request, restored) in enumerate(console.progress(results, file.name, "lines"), 1):
-                if not as_json:
-                    print(_as_text(request, restored, model.grammar, f"{file.name}:{number}"), file=stream)
-                if not request.is_blank():
-                    if as_json:
-                        print(_as_json(request, restored), file=stream)
-                    shown = [p for p in restored.pronouns if as_json or p.pronoun in model.grammar.overt_pronouns]
-                    counts.update(lines=1, pronouns=len(shown))
-                    foreign += 1 if is_foreign(request.text.split(), model.grammar) else -1
-                if options.line_buffered:
-                    stream.flush()
-            if foreign > 0:
-                console.warn(f"{file.name}: {FOREIGN_ADVICE}")
-    if options.given and counts["lines"] and not counts["pronouns"]:
+        summaries = [restore_file(recoverer, file, job, stream, console) for file in files]
+    lines = sum(summary.lines for summary in summaries)
+    pronouns = sum(summary.pronouns for summary in summaries)
+    if arguments.given and lines and not pronouns:
         console.warn("no position is marked; write *pro* at each, or leave out --given")
     encodings = ", ".join(sorted({file.encoding or "utf-8" for file in files}))
-    console.say(f"{counted(counts['lines'], 'line')} ({encodings}): restored {counted(counts['pronouns'], 'pronoun')}")
-
-
-def _requests(file: TextFile, options: argparse.Namespace, console: Console) -> Iterator[Request]:
-    warned = False
-    for number, line in file.lines():
-        speaker = None
-        if options.speakers and line.strip():
-            speaker, tab, line = line.partition("\t")
-            if not tab:
-                raise InputError(
-                    f"{file.name}:{number}: no tab here; write a name, a tab and the text, or leave out --speakers"
-                )
-        if not (options.given or warned) and (warned := DROPPED_PRONOUN in line):
-            console.warn(f"{file.name}:{number}: *pro* is read as text; add --given to type such positions")
-        yield marked_request(line, speaker) if options.given else Request(line, speaker)
-
-
-def _as_text(request: Request, restored: Restored, grammar: Grammar, place: str) -> str:
-    line = ("" if request.speaker is None else f"{request.speaker}\t") + with_pronouns(restored, grammar)
-    if len(line) > MAX_LINE:
-        raise InputError(
-            f"{place}: with its pronouns the line has over {MAX_LINE:,} characters, too many to read back; "
-            "put each sentence or paragraph on a line of its own"
-        )
-    return line
-
-
-def _as_json(request: Request, restored: Restored) -> str:
-    pronouns = [
-        {key: value for key, value in asdict(found).items() if value is not False} for found in restored.pronouns
-    ]
-    speaker = {} if request.speaker is None else {"speaker": request.speaker}
-    return json.dumps({**speaker, "text": restored.text, "pronouns": pronouns}, ensure_ascii=False)
+    console.say(f"{counted(lines, 'line')} ({encodings}): restored {counted(pronouns, 'pronoun')}")

@@ -4,28 +4,46 @@ import argparse
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
-from pathlib import Path
+from dataclasses import dataclass
 from typing import cast
 
 from eerecover.cli.arguments import (
+    TreesInAndOut,
+    UsageError,
     add_line_buffered,
     add_model,
     add_recovery_options,
     add_trees_in_and_out,
     positive,
 )
-from eerecover.cli.console import Console, counted
-from eerecover.cli.rewriting import Rewriting, rewrite
+from eerecover.cli.console import Console
 from eerecover.io.files import SPEAKER_SIDECARS, TreeFile
-from eerecover.jobs.recipes import model_files, settings_of
-from eerecover.jobs.recovery import FOREIGN, Task, recover_batches, recoverer_of
-from eerecover.jobs.stream import Output, read_batches
+from eerecover.jobs.recipes import model_files, settings_digest
+from eerecover.jobs.recovery import RecoveryTask, recover_batches, recoverer_of, refer_to_model
+from eerecover.jobs.reporting import counted
+from eerecover.jobs.rewriting import RewriteJob, RewriteSummary, rewrite
+from eerecover.jobs.stream import BatchOutput, read_batches
 from eerecover.options import OPTIONS, Options
 from eerecover.syntax.language import FOREIGN_ADVICE
 from eerecover.writers.formats import FORMATS, format_of
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+@dataclass(frozen=True)
+class RecoverArguments(TreesInAndOut):
+    """The arguments of ``eerecover recover``."""
+
+    format: str | None
+    model: str
+    encoder: str | None
+    options: Options
+    jobs: int | None
+    scheduler: str | None
+    skip_finished: bool
+    line_buffered: bool
+
+
+def parse(parser: argparse.ArgumentParser, words: list[str]) -> RecoverArguments:
+    """Declare the command's options, and return their values."""
     add_trees_in_and_out(parser)
     parser.add_argument("--format", choices=FORMATS, help="default: by OUT's extension, else mrg")
     add_model(parser)
@@ -36,52 +54,75 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--skip-finished", action="store_true", help="leave outputs that the same input, model and options made"
     )
     add_line_buffered(parser, "tree")
+    values = vars(parser.parse_intermixed_args(words))
+    options = cast(Options, {name: values.pop(name) for name in OPTIONS})
+    return RecoverArguments(options=options, **values)
 
 
-def run(options: argparse.Namespace) -> None:
-    if options.line_buffered and (options.scheduler or options.jobs not in (None, 1)):
-        options.refuse("--line-buffered answers one tree at a time; leave out --jobs and --scheduler")
-    console, task = Console(options.quiet), _task(options)
-    if options.resolve and task.form in ("mrg", "text", "pretty"):
+def run(arguments: RecoverArguments) -> None:
+    """Write the recovered trees, and say what was added."""
+    if arguments.line_buffered and _uses_workers(arguments):
+        raise UsageError("--line-buffered answers one tree at a time; leave out --jobs and --scheduler")
+    console = Console(arguments.quiet)
+    task = _task_of(arguments)
+    if task.options["resolve"] and task.format not in ("jsonl", "conllu", "html"):
         console.warn("this format has no place for antecedents of *pro*; add --format jsonl, conllu or html")
     with ExitStack() as stack:
-
-        def process(files: list[TreeFile]) -> Iterator[Output]:
-            if not options.scheduler and options.jobs in (None, 1):
-                return recover_batches(task, read_batches(files, speakers=True))
-            from eerecover.jobs.workers import cluster, local_pool, recover_apart
-
-            workers = cluster(options.scheduler, options.jobs) if options.scheduler else local_pool(options.jobs)
-            return recover_apart(task, read_batches(files, speakers=True, skim=True), *stack.enter_context(workers))
-
-        model = model_files(task.model, task.encoder)
-        job = Rewriting(
-            process,
-            FORMATS[task.form],
-            model,
-            SPEAKER_SIDECARS,
-            settings_of(task),
-            options.skip_finished,
-            options.line_buffered,
+        job = RewriteJob(
+            arguments.inputs,
+            arguments.output,
+            arguments.encoding,
+            process=lambda files: _recover_files(files, task, arguments, stack),
+            suffix=FORMATS[task.format],
+            model_files=model_files(task.model.name, task.model.encoder),
+            sidecars=SPEAKER_SIDECARS,
+            settings_digest=settings_digest(task),
+            skip_finished=arguments.skip_finished,
+            line_buffered=arguments.line_buffered,
         )
-        totals = rewrite(options, console, job)
-    added = Counter[str]()
-    for name, counts in totals.counts.items():
-        if counts.pop(FOREIGN, 0) > 0:
-            console.warn(f"{name}: {FOREIGN_ADVICE}")
-        added += counts
-    by_type = ", ".join(f"{number:,} {kind}" for kind, number in added.most_common())
-    console.say(f"{totals}: added {counted(added.total(), 'empty element')}" + (f" ({by_type})" if added else ""))
+        summary = rewrite(job, console)
+    _print_summary(summary, console)
 
 
-def _task(options: argparse.Namespace) -> Task:
-    name, stamp, encoder = options.model, 0, options.encoder
-    if name not in ("default", "bert") and Path(name).is_file():
-        stamp = Path(name).stat().st_mtime_ns
-        name = str(Path(name).resolve()) if options.scheduler else name  # a worker has a folder of its own
-    recoverer = recoverer_of(name, encoder, stamp)
+def _uses_workers(arguments: RecoverArguments) -> bool:
+    return bool(arguments.scheduler) or arguments.jobs not in (None, 1)
+
+
+def _task_of(arguments: RecoverArguments) -> RecoveryTask:
+    """Return the task, with its options checked against the model, which alone knows its types."""
+    model = refer_to_model(arguments.model, arguments.encoder, for_cluster=bool(arguments.scheduler))
+    recoverer = recoverer_of(model)
     try:
-        chosen = recoverer.complete_options(cast(Options, {name: getattr(options, name) for name in OPTIONS}))
+        options = recoverer.complete_options(arguments.options)
     except ValueError as error:
-        options.refuse(f"argument --types: {error}")
-    return Task(name, encoder, chosen, options.format or format_of(options.output or ""), stamp)
+        raise UsageError(f"argument --types: {error}") from error
+    return RecoveryTask(model, options, arguments.format or format_of(arguments.output or ""))
+
+
+def _recover_files(
+    files: list[TreeFile], task: RecoveryTask, arguments: RecoverArguments, stack: ExitStack
+) -> Iterator[BatchOutput]:
+    """Return the files' outputs, made here or by the workers that the arguments ask for, who end with ``stack``."""
+    if not _uses_workers(arguments):
+        return recover_batches(task, read_batches(files, speakers=True))
+    from eerecover.jobs.cluster import cluster_pool
+    from eerecover.jobs.workers import local_pool, recover_in_pool
+
+    if arguments.scheduler:
+        pool = stack.enter_context(cluster_pool(arguments.scheduler, arguments.jobs))
+    else:
+        pool = stack.enter_context(local_pool(arguments.jobs or 1))
+    return recover_in_pool(task, read_batches(files, speakers=True, skim=True), pool)
+
+
+def _print_summary(summary: RewriteSummary, console: Console) -> None:
+    added: Counter[str] = Counter()
+    for counts in summary.files:
+        added += counts.added
+        if counts.foreign_trees > counts.trees / 2:
+            console.warn(f"{counts.file.name}: {FOREIGN_ADVICE}")
+    message = f"{summary}: added {counted(added.total(), 'empty element')}"
+    if added:
+        by_type = ", ".join(f"{count:,} {name}" for name, count in added.most_common())
+        message += f" ({by_type})"
+    console.say(message)

@@ -4,33 +4,43 @@ import argparse
 import json
 from collections.abc import Iterator
 from contextlib import nullcontext
-from itertools import zip_longest
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
 from eerecover.cli.arguments import add_json, add_punctuation, add_reading, add_seed
-from eerecover.cli.console import Console, counted
-from eerecover.cli.rewriting import open_page
+from eerecover.cli.console import Console
 from eerecover.cli.tables import table
 from eerecover.errors import InputError
+from eerecover.evaluation.alignment import NamedInput, aligned_trees
 from eerecover.evaluation.mistakes import Mistake
 from eerecover.evaluation.pictures import comparison_entry
-from eerecover.evaluation.report import Report, Scored
+from eerecover.evaluation.report import Report
 from eerecover.evaluation.rivals import Rival, comparisons
-from eerecover.io.files import Listing
-from eerecover.io.writer import escape
 from eerecover.jobs.guard import Guard
+from eerecover.jobs.outputs import open_html_output
 from eerecover.trees.inventory import EmptyLeaf
 from eerecover.writers.formats import format_of
 
 
-def _page(name: str) -> Path:
-    if format_of(name) != "html":
-        raise argparse.ArgumentTypeError(f"{name!r} is no page's name; end it in .html, or use > to save the scores")
-    return Path(name)
+@dataclass(frozen=True)
+class ScoreArguments:
+    """The arguments of ``eerecover score``."""
+
+    gold: str
+    test: str
+    against: list[str]
+    errors: bool
+    output: Path | None
+    punctuation: str
+    seed: int
+    json: bool
+    encoding: str | None
+    quiet: bool
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def parse(parser: argparse.ArgumentParser, words: list[str]) -> ScoreArguments:
+    """Declare the command's options, and return their values."""
     parser.add_argument("gold", metavar="GOLD", help="a file or folder of trees with their empty elements")
     parser.add_argument("test", metavar="TEST", help="the same sentences, as recovered")
     parser.add_argument(
@@ -41,114 +51,109 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="another system's trees, for paired tests of significance; give it once for each",
     )
     parser.add_argument("--errors", action="store_true", help="list each sentence's missing and extra elements")
-    parser.add_argument("-o", "--output", type=_page, metavar="PAGE.html", help="draw gold beside TEST, errors marked")
+    parser.add_argument(
+        "-o", "--output", type=_html_path, metavar="PAGE.html", help="draw gold beside TEST, errors marked"
+    )
     add_punctuation(parser)
     add_seed(parser)
     add_json(parser)
     add_reading(parser)
+    return ScoreArguments(**vars(parser.parse_intermixed_args(words)))
 
 
-def run(options: argparse.Namespace) -> None:
-    names = [options.gold, options.test, *options.against]
-    guard = Guard(names, options.output)
-    for target in {None, options.output}:
-        guard.check(target)
-    with open_page(options.output) if options.output else nullcontext() as page:
+def _html_path(name: str) -> Path:
+    if format_of(name) != "html":
+        raise argparse.ArgumentTypeError(f"{name!r} is no page's name; end it in .html, or use > to save the scores")
+    return Path(name)
+
+
+def run(arguments: ScoreArguments) -> None:
+    """Print the scores, and write the page if one is asked for."""
+    names = [arguments.gold, arguments.test, *arguments.against]
+    guard = Guard(names, arguments.output)
+    guard.check(None)
+    if arguments.output:
+        guard.check(arguments.output)
+    with open_html_output(arguments.output) if arguments.output else nullcontext() as page:
+        inputs = [NamedInput(name, guard.list_inputs([name], arguments.encoding)) for name in names]
         try:
-            scores = _score(options, [(name, guard.list_inputs([name], options.encoding)) for name in names], page)
+            scores = _score(arguments, inputs, page)
         except BrokenPipeError as error:
             if page:
                 raise InputError(
-                    f"{options.output}: not written, as the list of errors was cut off; drop --errors"
+                    f"{arguments.output}: not written, as the list of errors was cut off; drop --errors"
                 ) from error
             raise
-    guard.record(options.output)
+    guard.record(arguments.output)
     print(scores)
 
 
-def _score(options: argparse.Namespace, sides: list[tuple[str, Listing]], page: IO[str] | None) -> str:
-    console, report = Console(options.quiet), Report(options.punctuation)
-    rivals = [Rival(name, options.punctuation) for name in options.against]
+def _score(arguments: ScoreArguments, inputs: list[NamedInput], page: IO[str] | None) -> str:
+    """Return the scores as text or JSON. The page and the list of errors are written on the way."""
+    console = Console(arguments.quiet)
+    report = Report(arguments.punctuation)
+    rivals = [Rival(name, arguments.punctuation) for name in arguments.against]
     errors: list[dict[str, Any]] = []
-    for gold, test, *others in console.progress(_aligned(sides, console), "scoring"):
-        if (mistakes := report.add(gold, test)) and options.errors:
-            if options.json:
-                errors.append({"tree": report.scores.trees, "place": test.place, "items": list(map(_record, mistakes))})
+    for gold, test, *others in console.progress(aligned_trees(inputs, console), "scoring"):
+        mistakes = report.add(gold, test)
+        if mistakes and arguments.errors:
+            if arguments.json:
+                items = [_mistake_as_dict(mistake) for mistake in mistakes]
+                errors.append({"tree": report.scores.trees, "place": test.place, "items": items})
             else:
                 print(f"{test.place}: {' '.join(gold.parse.words)}", *mistakes, sep="\n  ", end="\n\n")
         if page:
             page.write(comparison_entry(gold, test, mistakes))
         for rival, other in zip(rivals, others, strict=True):
             rival.add(gold, other, report)
-    for _, listing in sides:
-        notes = [file.path for file in listing.files if file.path and file.in_folder and not file.has_trees]
-        console.name_left_out(listing.left_out | dict.fromkeys(notes, "no trees"))
     if not report.metrics["typed"].gold:
-        console.warn(f"{options.gold}: no empty elements here; GOLD comes first, and must keep its -NONE- leaves")
-    result = report.as_dict() | ({"errors": errors} if options.errors else {})
+        console.warn(f"{arguments.gold}: no empty elements here; GOLD comes first, and must keep its -NONE- leaves")
+    result = report.as_dict()
+    if arguments.errors:
+        result["errors"] = errors
     if rivals and report.scores.trees:
-        result |= comparisons(rivals, options.seed)
-    return json.dumps(result, ensure_ascii=False) if options.json else "\n\n".join(_sections(report, result))
+        result |= comparisons(rivals, arguments.seed)
+    if arguments.json:
+        return json.dumps(result, ensure_ascii=False)
+    return "\n\n".join(_sections(report, result))
 
 
-def _aligned(sides: list[tuple[str, Listing]], console: Console) -> Iterator[tuple[Scored, ...]]:
-    """The next tree of each input. They must be of one sentence, or a failed parse."""
-    names = [name for name, _ in sides]
-    if names.count("-") > 1:
-        raise InputError("<stdin>: it can be read only once; name a file for the other trees")
-    for done, trees in enumerate(zip_longest(*(_trees(listing) for _, listing in sides))):
-        if None in trees:
-            raise InputError(
-                f"{next(filter(None, trees)).place}: this tree has no partner, as {names[trees.index(None)]} ends "
-                f"after {counted(done, 'tree')}; both sides need the same sentences in the same order"
-            )
-        gold = trees[0]
-        for test in (tree for tree in trees[1:] if tree.parse.words != gold.parse.words):
-            if not test.parse.words:
-                console.warn(f"{test.place}: a failed parse; its gold empty elements and brackets count as missed")
-            elif difference := _difference(gold.parse.words, test.parse.words):
-                raise InputError(
-                    f"{test.place}: {difference} at {gold.place}; "
-                    "score the same sentences, recovered with --pronoun-style tag or none"
-                )
-        yield trees
+def _mistake_as_dict(mistake: Mistake) -> dict[str, Any]:
+    def as_dict(empty: EmptyLeaf | None) -> dict[str, Any] | None:
+        if empty is None:
+            return None
+        return {"gap": empty.gap, "type": empty.leaf.type, "antecedent": empty.antecedent}
 
-
-def _trees(listing: Listing) -> Iterator[Scored]:
-    for file in listing.files:
-        yield from (Scored.of(f"{file.name}:{r.line}", r.tree) for r in file.records() if r.tree is not None)
-
-
-def _difference(gold: list[str], test: list[str]) -> str | None:
-    pairs = enumerate(zip_longest(map(escape, gold), map(escape, test)), 1)
-    return next((f"word {n} is {b or 'missing'} here but {a or 'missing'}" for n, (a, b) in pairs if a != b), None)
-
-
-def _record(mistake: Mistake) -> dict[str, Any]:
-    def item(empty: EmptyLeaf | None) -> dict[str, Any] | None:
-        return empty and {"gap": empty.gap, "type": empty.leaf.type, "antecedent": empty.antecedent}
-
-    return {"cause": mistake.cause, "missing": item(mistake.missing), "extra": item(mistake.extra)}
+    return {"cause": mistake.cause, "missing": as_dict(mistake.missing), "extra": as_dict(mistake.extra)}
 
 
 def _sections(report: Report, result: dict[str, Any]) -> Iterator[str]:
+    """Yield the tables and lines of the printed scores."""
     yield table([{"metric": metric, **result[metric]} for metric in report.metrics])
     if result["by_type"]:
-        yield table([{"type": kind, **figures} for kind, figures in result["by_type"].items()])
+        yield table([{"type": name, **figures} for name, figures in result["by_type"].items()])
         yield table([{"cause": cause, "errors": count} for cause, count in report.causes.items()])
-    if pronouns := result.get("pronouns"):
+    pronouns = result.get("pronouns")
+    if pronouns:
         yield f"pronoun accuracy {pronouns['accuracy']:.1f} on the {pronouns['compared']:,} *pro* typed on both sides"
-    for comparison in result.get("comparisons", ()):
-        if len(result["comparisons"]) > 1:
-            yield f"against {comparison['against']}"
-        columns = {"TEST F": "f", "OTHER F": "other", "difference": "difference"}
-        yield table(
-            [
-                {"metric": metric}
-                | {name: "{:.1f} ({:.1f} to {:.1f})".format(c[k], *c[f"{k}_interval"]) for name, k in columns.items()}
-                | {"t-test p": c["t_test_p"], "bootstrap p": c["bootstrap_p"]}
-                for metric, c in comparison["metrics"].items()
-            ]
-        )
     if "comparisons" in result:
+        for comparison in result["comparisons"]:
+            if len(result["comparisons"]) > 1:
+                yield f"against {comparison['against']}"
+            yield table([_comparison_row(metric, figures) for metric, figures in comparison["metrics"].items()])
         yield f"95% intervals from {result['resamples']:,} resamples of the sentences, seed {result['seed']}"
+
+
+def _comparison_row(metric: str, figures: dict[str, Any]) -> dict[str, object]:
+    def with_interval(key: str) -> str:
+        low, high = figures[f"{key}_interval"]
+        return f"{figures[key]:.1f} ({low:.1f} to {high:.1f})"
+
+    return {
+        "metric": metric,
+        "TEST F": with_interval("f"),
+        "OTHER F": with_interval("other"),
+        "difference": with_interval("difference"),
+        "t-test p": figures["t_test_p"],
+        "bootstrap p": figures["bootstrap_p"],
+    }

@@ -4,8 +4,12 @@ from collections.abc import Mapping, Sequence
 
 
 def table(rows: Sequence[Mapping[str, object]]) -> str:
-    """Figures get one decimal and p-values three. The first column stays text, whatever it looks like."""
+    """Return the rows as a table, with one decimal for figures and three for p-values."""
     from tabulate import tabulate
 
-    formats = [".3f" if key.split()[-1] == "p" else ".1f" for key in dict.fromkeys(key for row in rows for key in row)]
-    return tabulate(rows, headers="keys", floatfmt=formats, intfmt=",", disable_numparse=[0]) if rows else ""
+    if not rows:
+        return ""
+    columns = dict.fromkeys(column for row in rows for column in row)
+    formats = [".3f" if column.split()[-1] == "p" else ".1f" for column in columns]
+    # The first column stays text, whatever it looks like.
+    return tabulate(rows, headers="keys", floatfmt=formats, intfmt=",", disable_numparse=[0])

@@ -1,34 +1,38 @@
 """Zhang et al.'s table 7: zero-pronoun resolution by the ZPSNN, with and without the recovered pronoun."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from eerecover.doc import Candidate, docs_of
+from eerecover.doc import Candidate, Context, Doc, Prediction, docs_of
 from eerecover.evaluation.scores import Counts
 from eerecover.evaluation.significance import paired_p
-from eerecover.experiments.statistics import Row, Tables, percent
+from eerecover.experiments.results import Row, Tables, percent
 from eerecover.io.batching import bounded_batches
 from eerecover.io.corpus import GoldDocument
 from eerecover.model.model import Model
-from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.pronouns.resolver.mentions import Mentions
 from eerecover.pronouns.resolver.problem import NOTHING, SPEAKER, Phrase, Problem
 from eerecover.pronouns.resolver.resolver import Resolver
-from eerecover.pronouns.tree_cues import TreeContext
 from eerecover.recoverer import Recoverer
 from eerecover.syntax.sentence import Sentence
 from eerecover.training.antecedents import Answer, answers
 from eerecover.training.pronoun_data import labelled_gaps
 from eerecover.trees.empties import strip
 from eerecover.trees.labels import DROPPED_PRONOUN
+from eerecover.trees.node import EMPTY_TAG, FAILED_PARSE, Node
 
-BASELINES = ("current speaker", "nearest subject")
-PLAIN, FULL = "ZPSNN", "ZPSNN+NRM"
+_CURRENT_SPEAKER = "current speaker"
+_NEAREST_SUBJECT = "nearest subject"
+_WITHOUT_PRONOUNS = "ZPSNN"
+_WITH_PRONOUNS = "ZPSNN+NRM"
+_ALL_GENRES = "all"
+
+GapKey = tuple[int, int]  # the number of the tree in its document, and the gap
 
 
-class Gapped(NamedTuple):
+class GappedSentence(NamedTuple):
     """A sentence and the zero pronouns to resolve in it, in order."""
 
     sentence: Sentence
@@ -36,111 +40,129 @@ class Gapped(NamedTuple):
     gaps: list[Candidate]
 
 
-def resolve_document(
-    model: Model, plain: Resolver | None, document: Sequence[Gapped], anaphoric: bool
-) -> dict[str, list[Phrase | str]]:
-    """Each system's answer for each gap. ``plain`` is the ranker that was trained without pronouns, if any."""
-    mentions, pronouns = Mentions(), list(_pronouns(model, document, anaphoric))
-    full: list[Problem] = []
-    bare: list[Problem] = []
-    for sentence, speaker, gaps in document:
-        mentions.add(sentence, speaker)
-        for gap in gaps:
-            full.append(mentions.problem(gap, pronouns[len(full)]))
-            bare.append(mentions.problem(gap, None))
-    found: dict[str, list[Phrase | str]] = {
-        "current speaker": [SPEAKER] * len(bare),
-        "nearest subject": [_nearest_subject(problem) for problem in bare],
-    }
-    if plain:
-        found[PLAIN] = plain.resolve(bare, [None] * len(bare), anaphoric)
-    assert model.resolver  # a model has both networks, or neither
-    chosen = model.resolver.ranker.resolve(full, pronouns, anaphoric)
-    overt = model.grammar.overt_pronouns
-    return found | {
-        FULL: [choice if pronoun in overt else NOTHING for choice, pronoun in zip(chosen, pronouns, strict=True)]
-    }
-
-
-def _pronouns(model: Model, document: Sequence[Gapped], overt: bool) -> Iterator[str]:
-    reader, context, line, classes = (
-        model.require_pronouns().reader(),
-        TreeContext(),
-        None,
-        model.require_pronouns().network.classes,
-    )
-    allowed = [not overt or name in model.grammar.overt_pronouns for name in classes]
-    for batch in bounded_batches(document, BATCH_SIZE, size=lambda _: 1):
-        lines, gaps = [], []
-        for number, (sentence, speaker, candidates) in enumerate(batch):
-            context.add(sentence)
-            lines.append(
-                line := Line(sentence.words, speaker, line, model.require_pronouns().network.vocabulary.persons)
-            )
-            gaps += [Gap(number, candidate.gap, context.cues(candidate)) for candidate in candidates]
-        reader.read(lines)
-        yield from (classes[best] for best in (reader.pronouns(gaps).classes * allowed).argmax(axis=1).tolist())
-
-
-def _nearest_subject(problem: Problem) -> Phrase | str:
-    earlier = (choice.referent for choice in problem.choices if not any("=later" in f for f in choice.features))
-    return next((p for p in earlier if isinstance(p, Phrase) and p.role.startswith("subject")), NOTHING)
-
-
 def compare_resolvers(model: Model, plain: Resolver, test: Sequence[GoldDocument]) -> Tables:
-    """An answer is right if it is the gold pronoun's party, or has the same last word as the linked phrase."""
+    """Return the scores of the model's resolver, of ``plain``, which was trained without pronouns, and of baselines.
+
+    An answer is right if it is the gold pronoun's party, or has the same last word as the linked phrase.
+    """
     tables = {"given anaphoric gaps in gold trees: accuracy": _table(model, plain, test, detected=False)}
-    if parsed := [document for document in test if document.parsed]:
+    parsed = [document for document in test if document.parsed]
+    if parsed:
         tables["detected gaps in automatic parses (table 7): F"] = _table(model, plain, parsed, detected=True)
     return tables
 
 
+def resolve_document(
+    model: Model, plain: Resolver | None, document: Sequence[GappedSentence], anaphoric: bool
+) -> dict[str, list[Phrase | str]]:
+    """Return each system's answer for each gap. With ``anaphoric``, every gap is known to have an antecedent."""
+    pronouns = _guess_pronouns(model, document, overt_only=anaphoric)
+    remaining_pronouns = iter(pronouns)
+    mentions = Mentions()
+    with_pronouns: list[Problem] = []
+    without_pronouns: list[Problem] = []
+    for sentence, speaker, gaps in document:
+        mentions.add(sentence, speaker)
+        for gap in gaps:
+            with_pronouns.append(mentions.problem(gap, next(remaining_pronouns)))
+            without_pronouns.append(mentions.problem(gap, None))
+    found: dict[str, list[Phrase | str]] = {
+        _CURRENT_SPEAKER: [SPEAKER] * len(pronouns),
+        _NEAREST_SUBJECT: [_nearest_subject(problem) for problem in without_pronouns],
+    }
+    if plain:
+        found[_WITHOUT_PRONOUNS] = plain.resolve(without_pronouns, [None] * len(pronouns), anaphoric)
+    assert model.resolver  # a model has both networks, or neither
+    choices = model.resolver.ranker.resolve(with_pronouns, pronouns, anaphoric)
+    found[_WITH_PRONOUNS] = [
+        choice if pronoun in model.grammar.overt_pronouns else NOTHING
+        for choice, pronoun in zip(choices, pronouns, strict=True)
+    ]
+    return found
+
+
+def _guess_pronouns(model: Model, document: Sequence[GappedSentence], overt_only: bool) -> list[str]:
+    """Return the pronoun stage's likeliest class for each gap."""
+    stage = model.require_pronouns()
+    classes = stage.network.classes
+    allowed = [number for number, name in enumerate(classes) if name in model.grammar.overt_pronouns or not overt_only]
+    docs = [_doc_of(gapped, number) for number, gapped in enumerate(document)]
+    context = Context()
+    for batch in bounded_batches(docs, BATCH_SIZE, size=lambda _: 1):
+        predictions, probabilities = stage.classify(batch, context)
+        for prediction, best in zip(predictions, probabilities[:, allowed].argmax(axis=1).tolist(), strict=True):
+            prediction.pronoun = classes[allowed[best]]
+    return [str(prediction.pronoun) for doc in docs for prediction in doc.predictions]
+
+
+def _doc_of(gapped: GappedSentence, number: int) -> Doc:
+    """Return a ``Doc`` with a ``*pro*`` in each gap. It has only what the pronoun stage reads, and so no tree."""
+    doc = Doc(FAILED_PARSE, number, gapped.speaker)
+    doc.sentence = gapped.sentence
+    leaf = Node(EMPTY_TAG, (), DROPPED_PRONOUN)
+    doc.predictions = [Prediction(gap, leaf, DROPPED_PRONOUN, score=1.0) for gap in gapped.gaps]
+    return doc
+
+
+def _nearest_subject(problem: Problem) -> Phrase | str:
+    for choice in problem.choices:
+        is_later = any("=later" in feature for feature in choice.features)
+        if not is_later and isinstance(choice.referent, Phrase) and choice.referent.role.startswith("subject"):
+            return choice.referent
+    return NOTHING
+
+
 def _table(model: Model, plain: Resolver, test: Sequence[GoldDocument], detected: bool) -> list[Row]:
-    totals: dict[str, dict[str, Counts]] = defaultdict(lambda: defaultdict(Counts))
-    right: dict[str, list[float]] = defaultdict(list)
+    """Return a row for each genre. The gaps are those that the model has ``detected``, or else the gold ones."""
+    by_genre: dict[str, dict[str, Counts]] = defaultdict(lambda: defaultdict(Counts))
+    outcomes: dict[str, list[float]] = defaultdict(list)  # by system, 1 or 0 for each gold gap
     for document in test:
-        wanted = {
-            key: answer
-            for key, answer in answers(document, model.grammar, model.lexicon).items()
-            if answer.is_anaphoric()
-        }
-        gapped = dict(_detected(model, document) if detected else _given(model, document, wanted))
-        keys = [(number, gap.gap) for number, found in gapped.items() for gap in found.gaps]
-        for system, choices in resolve_document(model, plain, list(gapped.values()), not detected).items():
-            made = {key: choice for key, choice in zip(keys, choices, strict=True) if choice != NOTHING}
-            correct = {key for key, choice in made.items() if key in wanted and wanted[key].accepts(choice)}
-            right[system] += [float(key in correct) for key in wanted]
-            for genre in (document.genre, "all"):
-                counts = totals[genre][system]
-                counts.gold, counts.test, counts.right = (
-                    counts.gold + len(wanted),
-                    counts.test + len(made),
-                    counts.right + len(correct),
-                )
-    rows: list[Row] = []
-    for genre in sorted(totals, key=lambda name: (name == "all", name)):
-        row: Row = {"genre": genre, "gaps": totals[genre][FULL].gold}
-        for system, counts in totals[genre].items():
-            if detected and system not in BASELINES:
-                row |= {f"{system} R": round(counts.recall, 2), f"{system} P": round(counts.precision, 2)}
-            row[system] = round(counts.f, 2) if detected else percent(counts.right, counts.gold)
-        rows.append(row | {"p": round(paired_p(right[PLAIN], right[FULL]), 4) if genre == "all" else None})
+        every_answer = answers(document, model.grammar, model.lexicon)
+        wanted = {key: answer for key, answer in every_answer.items() if answer.is_anaphoric()}
+        sentences = _detected_gaps(model, document) if detected else _gold_gaps(model, document, wanted)
+        keys = [(number, gap.gap) for number, gapped in sentences.items() for gap in gapped.gaps]
+        for system, choices in resolve_document(model, plain, list(sentences.values()), not detected).items():
+            resolved = {key: choice for key, choice in zip(keys, choices, strict=True) if choice != NOTHING}
+            correct = {key for key, choice in resolved.items() if key in wanted and wanted[key].accepts(choice)}
+            outcomes[system] += [float(key in correct) for key in wanted]
+            for genre in (document.genre, _ALL_GENRES):
+                counts = by_genre[genre][system]
+                counts.gold += len(wanted)
+                counts.test += len(resolved)
+                counts.right += len(correct)
+    genres = sorted(by_genre, key=lambda genre: (genre == _ALL_GENRES, genre))
+    rows = [_row(genre, by_genre[genre], detected) for genre in genres]
+    rows[-1]["p"] = round(paired_p(outcomes[_WITHOUT_PRONOUNS], outcomes[_WITH_PRONOUNS]), 4)
     return rows
 
 
-def _given(model: Model, document: GoldDocument, wanted: dict[tuple[int, int], Answer]) -> Iterator[tuple[int, Gapped]]:
-    """The gold trees lend their gaps, and lose their function tags."""
+def _row(genre: str, by_system: dict[str, Counts], detected: bool) -> Row:
+    row: Row = {"genre": genre, "gaps": by_system[_WITH_PRONOUNS].gold}
+    for system, counts in by_system.items():
+        if detected and system not in (_CURRENT_SPEAKER, _NEAREST_SUBJECT):
+            row |= {f"{system} R": round(counts.recall, 2), f"{system} P": round(counts.precision, 2)}
+        row[system] = round(counts.f, 2) if detected else percent(counts.right, counts.gold)
+    return row | {"p": None}
+
+
+def _gold_gaps(model: Model, document: GoldDocument, wanted: dict[GapKey, Answer]) -> dict[int, GappedSentence]:
+    """Return each gold tree that has words, by its number, stripped but with its wanted gaps."""
+    sentences = {}
     for number, gold in enumerate(document.gold):
-        if found := labelled_gaps(gold, None, model.grammar, model.lexicon):
+        found = labelled_gaps(gold, None, model.grammar, model.lexicon)
+        if found is not None:
+            _, labelled = found
+            gaps = [candidate for candidate, _ in labelled if (number, candidate.gap) in wanted]
             sentence = Sentence(strip(gold), model.grammar, model.lexicon)
-            yield (
-                number,
-                Gapped(sentence, document.speaker(number), [gap for gap, _ in found[1] if (number, gap.gap) in wanted]),
-            )
+            sentences[number] = GappedSentence(sentence, document.speaker(number), gaps)
+    return sentences
 
 
-def _detected(model: Model, document: GoldDocument) -> Iterator[tuple[int, Gapped]]:
+def _detected_gaps(model: Model, document: GoldDocument) -> dict[int, GappedSentence]:
+    """Return each parse that has words, by its number, with the gaps in which the model puts a ``*pro*``."""
+    sentences = {}
     for doc in Recoverer(model).annotate(docs_of(document.parsed)):
         if doc.words:
             gaps = [prediction.candidate for prediction in doc.added if prediction.type == DROPPED_PRONOUN]
-            yield doc.number, Gapped(doc.sentence, document.speaker(doc.number), gaps)
+            sentences[doc.number] = GappedSentence(doc.sentence, document.speaker(doc.number), gaps)
+    return sentences

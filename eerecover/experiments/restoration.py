@@ -5,124 +5,156 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import mean
 
 from eerecover.evaluation.scores import Counts
-from eerecover.experiments.statistics import Row, Tables, percent
+from eerecover.experiments.results import Row, Tables, percent
 from eerecover.io.batching import bounded_batches
 from eerecover.model.model import Model
 from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
-from eerecover.pronouns.restoration import MIN_PRONOUN_SCORE, Request
+from eerecover.pronouns.restoration import Request
 from eerecover.recoverer import Recoverer
+from eerecover.syntax.grammar import Grammar
 from eerecover.text.turns import Mark, Passage
 from eerecover.training.corpora import Labelled
 from eerecover.training.pronoun_data import LabelledDocument, from_text, from_trees
 from eerecover.training.train import Progress
 
-Pairs = Counter[tuple[str, str]]  # of the gold class and the model's
+Confusion = Counter[tuple[str, str]]  # how often each pair of a gold class and the model's class occurs
 
 
-def measure_restoration(model: Model, test: Labelled, progress: Progress, least: float = MIN_PRONOUN_SCORE) -> Tables:
-    """Each file of text is a domain. The model is not told which."""
+def measure_restoration(model: Model, test: Labelled, progress: Progress) -> Tables:
+    """Return the scores for each file of text, a confusion matrix, and the scores of each class.
+
+    Each file is a domain, and the model is not told which.
+    """
     grammar, lexicon = model.grammar, model.lexicon
-    names = sorted({passage.name for passage in test.passages})
+    by_file, confusion = _score_files(Recoverer(model), test.passages, progress)
+    texts = []
+    if _has_abstract_labels(test.passages, grammar):
+        texts = [from_text(passage, grammar, lexicon) for passage in test.passages]
+    trees = [from_trees(document, grammar, lexicon) for document in test.documents]
+    return {
+        "overt pronouns in text: accuracy at given positions, and P, R and F of position and pronoun": by_file,
+        "confusion at given positions (rows are gold)": _confusion_rows(confusion, grammar.overt_pronouns),
+        "all 14 classes at given positions, text with abstract labels": _class_rows(model, texts),
+        "all 14 classes at given positions, trees": _class_rows(model, trees),
+    }
+
+
+def accuracy_of(confusion: Confusion) -> float:
+    """Return the percentage of pronouns that got their gold class."""
+    right = sum(count for (gold, guess), count in confusion.items() if gold == guess)
+    return percent(right, confusion.total())
+
+
+def classify_labels(model: Model, documents: Iterable[LabelledDocument]) -> Confusion:
+    """Compare each label with the model's likeliest class at its position, abstract classes included.
+
+    Text has no trees, and so no ``Doc`` for the pronoun stage. This asks the stage's reader instead.
+    """
+    confusion: Confusion = Counter()
+    stage = model.require_pronouns()
+    for document in documents:
+        reader = stage.reader()
+        line = None
+        for batch in bounded_batches(document.lines, BATCH_SIZE, size=lambda _: 1):
+            lines, gaps, gold = [], [], []
+            for number, (words, speaker, labels) in enumerate(batch):
+                line = Line(words, speaker, line, stage.network.vocabulary.persons)
+                lines.append(line)
+                gaps += [Gap(number, label.position, label.cues) for label in labels]
+                gold += [label.pronoun for label in labels]
+            reader.read(lines)
+            best = reader.pronouns(gaps).classes.argmax(axis=1).tolist()
+            confusion.update(zip(gold, [stage.network.classes[number] for number in best], strict=True))
+    return confusion
+
+
+def _score_files(recoverer: Recoverer, passages: Sequence[Passage], progress: Progress) -> tuple[list[Row], Confusion]:
+    """Return a row for each file and one for their mean, and the confusion at the given positions of all."""
     rows: list[Row] = []
     columns: dict[str, list[float]] = defaultdict(list)
-    confusion: Pairs = Counter()
-    for name in progress(names, "files"):
-        passages = [passage for passage in test.passages if passage.name == name]
-        pairs, (both, places) = type_given(model, passages), find_pronouns(model, passages, least)
-        confusion += pairs
-        figures = {"given": accuracy(pairs), "P": both.precision, "R": both.recall, "F": both.f, "position F": places.f}
-        for key, value in figures.items():
-            columns[key].append(value)
-        rows.append(
-            {"file": name, "pronouns": pairs.total()} | {key: round(value, 2) for key, value in figures.items()}
-        )
+    total: Confusion = Counter()
+    for name in progress(sorted({passage.name for passage in passages}), "files"):
+        lines = list(_overt_labels((passage for passage in passages if passage.name == name), recoverer.model.grammar))
+        confusion = _type_given_positions(recoverer, lines)
+        total += confusion
+        pronouns, positions = _find_pronouns(recoverer, lines)
+        figures = {
+            "given": accuracy_of(confusion),
+            "P": pronouns.precision,
+            "R": pronouns.recall,
+            "F": pronouns.f,
+            "position F": positions.f,
+        }
+        row: Row = {"file": name, "pronouns": confusion.total()}
+        for column, value in figures.items():
+            columns[column].append(value)
+            row[column] = round(value, 2)
+        rows.append(row)
     if len(rows) > 1:
-        rows.append(
-            {"file": "mean", "pronouns": None} | {key: round(mean(values), 2) for key, values in columns.items()}
-        )
-    abstract = [
-        p for p in test.passages if any(m.pronoun not in grammar.overt_pronouns for t in p.turns for m in t.marks)
-    ]
-    kinds = {
-        "text with abstract labels": [from_text(passage, grammar, lexicon) for passage in test.passages if abstract],
-        "trees": [from_trees(document, grammar, lexicon) for document in test.documents],
-    }
-    return {
-        "overt pronouns in text: accuracy at given positions, and P, R and F of position and pronoun": rows,
-        "confusion at given positions (rows are gold)": [
-            {"gold": gold, **{guess: confusion[gold, guess] for guess in grammar.overt_pronouns}}
-            for gold in grammar.overt_pronouns
-            if confusion
-        ],
-        **{
-            f"all 14 classes at given positions, {kind}": by_class(guess_lessons(model, lessons), grammar.pronouns)
-            for kind, lessons in kinds.items()
-        },
-    }
+        means = {column: round(mean(values), 2) for column, values in columns.items()}
+        rows.append({"file": "mean", "pronouns": None, **means})
+    return rows, total
 
 
-def accuracy(pairs: Pairs) -> float:
-    return percent(sum(count for (gold, guess), count in pairs.items() if gold == guess), pairs.total())
-
-
-def by_class(pairs: Pairs, classes: Sequence[str]) -> list[Row]:
-    """A class's accuracy is its recall."""
-    rows: list[Row] = []
-    for name in classes if pairs else ():
-        gold, guessed = (sum(count for pair, count in pairs.items() if pair[side] == name) for side in (0, 1))
-        right = pairs[name, name]
-        rows.append(
-            {"class": name, "gold": gold, "accuracy": percent(right, gold), "precision": percent(right, guessed)}
-        )
-    return rows and [*rows, {"class": "all", "gold": pairs.total(), "accuracy": accuracy(pairs)}]
-
-
-def _overt(model: Model, passages: Iterable[Passage]) -> Iterator[tuple[Request, list[Mark]]]:
+def _overt_labels(passages: Iterable[Passage], grammar: Grammar) -> Iterator[tuple[Request, list[Mark]]]:
+    """Yield each line with its labels of overt pronouns, and a blank line at the end of each document."""
     for passage in passages:
         for text, speaker, marks in passage.turns:
-            yield Request(text, speaker), [mark for mark in marks if mark.pronoun in model.grammar.overt_pronouns]
+            yield Request(text, speaker), [mark for mark in marks if mark.pronoun in grammar.overt_pronouns]
         yield Request(""), []
 
 
-def type_given(model: Model, passages: Sequence[Passage]) -> Pairs:
-    """As ``eerecover pronouns --given`` does it."""
-    lines = list(_overt(model, passages))
-    results = Recoverer(model).restore_requests(
-        (request._replace(given=[mark.offset for mark in marks]) for request, marks in lines)
-    )
-    return Counter(
-        (mark.pronoun, found.pronoun)
-        for (_, marks), (_, restored) in zip(lines, results, strict=True)
-        for mark, found in zip(marks, restored.pronouns, strict=True)
-    )
+def _type_given_positions(recoverer: Recoverer, lines: Sequence[tuple[Request, list[Mark]]]) -> Confusion:
+    """Compare the labels with what ``eerecover pronouns --given`` finds at their positions."""
+    requests = (request._replace(given=[mark.offset for mark in marks]) for request, marks in lines)
+    confusion: Confusion = Counter()
+    for (_, marks), (_, restored) in zip(lines, recoverer.restore_requests(requests), strict=True):
+        confusion.update((mark.pronoun, found.pronoun) for mark, found in zip(marks, restored.pronouns, strict=True))
+    return confusion
 
 
-def find_pronouns(model: Model, passages: Sequence[Passage], least: float) -> tuple[Counts, Counts]:
-    """Counts of exact offsets with their pronouns, and of offsets alone."""
-    lines, both, places = list(_overt(model, passages)), Counts(), Counts()
-    for (_, marks), (_, restored) in zip(
-        lines, Recoverer(model).restore_requests((request for request, _ in lines), least), strict=True
-    ):
-        found = [(p.offset, p.pronoun) for p in restored.pronouns if p.pronoun in model.grammar.overt_pronouns]
-        both.add([mark[:2] for mark in marks], found)
-        places.add([mark.offset for mark in marks], [offset for offset, _ in found])
-    return both, places
+def _find_pronouns(recoverer: Recoverer, lines: Sequence[tuple[Request, list[Mark]]]) -> tuple[Counts, Counts]:
+    """Return the counts of exact offsets with their pronouns, and of offsets alone."""
+    pronouns = Counts()
+    positions = Counts()
+    overt = recoverer.model.grammar.overt_pronouns
+    results = recoverer.restore_requests(request for request, _ in lines)
+    for (_, marks), (_, restored) in zip(lines, results, strict=True):
+        found = [(item.offset, item.pronoun) for item in restored.pronouns if item.pronoun in overt]
+        pronouns.add([(mark.offset, mark.pronoun) for mark in marks], found)
+        positions.add([mark.offset for mark in marks], [offset for offset, _ in found])
+    return pronouns, positions
 
 
-def guess_lessons(model: Model, lessons: Iterable[LabelledDocument]) -> Pairs:
-    """The likeliest of all the classes, at each labelled position."""
-    pairs: Pairs = Counter()
-    stage = model.require_pronouns()
-    for lesson in lessons:
-        reader, line = stage.reader(), None
-        for batch in bounded_batches(lesson.lines, BATCH_SIZE, size=lambda _: 1):
-            lines = []
-            for words, speaker, _ in batch:
-                lines.append(line := Line(words, speaker, line, stage.network.vocabulary.persons))
-            labels = [(number, label) for number, labelled in enumerate(batch) for label in labelled.labels]
-            reader.read(lines)
-            guesses = reader.pronouns([Gap(number, label.position, label.cues) for number, label in labels]).classes
-            best = (stage.network.classes[number] for number in guesses.argmax(axis=1).tolist())
-            pairs.update(zip((label.pronoun for _, label in labels), best, strict=True))
-    return pairs
+def _has_abstract_labels(passages: Iterable[Passage], grammar: Grammar) -> bool:
+    marks = (mark for passage in passages for turn in passage.turns for mark in turn.marks)
+    return any(mark.pronoun not in grammar.overt_pronouns for mark in marks)
+
+
+def _confusion_rows(confusion: Confusion, classes: Sequence[str]) -> list[Row]:
+    if not confusion:
+        return []
+    return [{"gold": gold, **{guess: confusion[gold, guess] for guess in classes}} for gold in classes]
+
+
+def _class_rows(model: Model, documents: Iterable[LabelledDocument]) -> list[Row]:
+    """Return each class's accuracy, which is its recall, and its precision."""
+    confusion = classify_labels(model, documents)
+    if not confusion:
+        return []
+    rows: list[Row] = []
+    for name in model.grammar.pronouns:
+        labelled = sum(count for (gold, _), count in confusion.items() if gold == name)
+        guessed = sum(count for (_, guess), count in confusion.items() if guess == name)
+        right = confusion[name, name]
+        rows.append(
+            {
+                "class": name,
+                "gold": labelled,
+                "accuracy": percent(right, labelled),
+                "precision": percent(right, guessed),
+            }
+        )
+    rows.append({"class": "all", "gold": confusion.total(), "accuracy": accuracy_of(confusion)})
+    return rows

@@ -8,8 +8,8 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from eerecover.experiments.pronouns import fit_system
-from eerecover.experiments.statistics import Tables, percent
+from eerecover.experiments.pronouns import NRM, fit_system
+from eerecover.experiments.results import Tables, percent
 from eerecover.experiments.windows import TASKS, Split
 from eerecover.io.output import open_atomically
 from eerecover.training.fit_nrm import Setup
@@ -26,26 +26,26 @@ _INSTANCES = 10_000  # to train on, since there are some fifty networks
 
 
 def sweep(split: Split, setups: Mapping[str, Setup], seed: int, quick: bool, progress: Progress) -> Tables:
-    """A table for each parameter. ``quick`` tries only its first and last value."""
+    """Return a table of accuracies for each parameter. ``quick`` tries only its first and last value."""
     data = {task: (split.instances(task, "train", _INSTANCES), split.instances(task, "dev")) for task in TASKS}
 
     @cache
     def accuracy(task: str, setup: Setup) -> float:
         training, dev = data[task]
-        guesses = fit_system("NRM", split, training, setup, seed)(dev).argmax(axis=1)
+        guesses = fit_system(NRM, split, training, setup, seed)(dev).argmax(axis=1)
         return percent(int((guesses == dev.answers).sum()), len(guesses))
 
-    return {
-        name: [
-            {name: value, **{task: accuracy(task, replace(setups[task], **{name: value})) for task in TASKS}}
-            for value in progress((values[0], values[-1]) if quick else values, name)
-        ]
-        for name, values in _VALUES.items()
-    }
+    tables: Tables = {}
+    for parameter, values in _VALUES.items():
+        tables[parameter] = []
+        for value in progress((values[0], values[-1]) if quick else values, parameter):
+            accuracies = {task: accuracy(task, replace(setups[task], **{parameter: value})) for task in TASKS}
+            tables[parameter].append({parameter: value, **accuracies})
+    return tables
 
 
 def plot(tables: Tables, path: Path) -> None:
-    """One picture, in the format that the file's extension names."""
+    """Draw the tables as one picture, in the format that the file's extension names."""
     figure = Figure(figsize=(14, 5), layout="constrained")
     for task, row in zip(TASKS, figure.subplots(len(TASKS), len(tables), sharex="col", sharey="row"), strict=True):
         row[0].set_ylabel(f"{task} accuracy (%)")

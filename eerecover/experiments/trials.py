@@ -14,32 +14,38 @@ from eerecover.syntax.imitation import imitate
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.node import Node
 
-FILTERED = "hybrid with filter"
+FILTERED = "hybrid with filter"  # the name of the whole method, which is what ships
 
 
 def recover_corpus(
     model: Model, corpus: Sequence[GoldDocument], form: str, min_score: float = 0.0
 ) -> Iterator[tuple[Node, Doc]]:
-    """Each gold tree with what is recovered from it in one of the dialects, or from its real parse (``parsed``)."""
+    """Yield each gold tree with what is recovered from it.
+
+    ``form`` is the dialect in which the model sees the tree, or "parsed" for its real parse.
+    """
+    recoverer = Recoverer(model)
     for document in corpus:
         trees = document.parsed if form == "parsed" else [imitate(tree, form, model.grammar) for tree in document.gold]
-        docs = Recoverer(model).annotate(docs_of(trees), min_score=min_score)
+        docs = recoverer.annotate(docs_of(trees), min_score=min_score)
         yield from zip(document.gold, docs, strict=False)  # a document may have no parses
 
 
 @dataclass
 class Trial:
-    """The scores of one run. ``found`` counts, by type, the gold elements whose gap got any element."""
+    """The scores of one model on one form of the test trees."""
 
     scores: Scores = field(default_factory=Scores)
-    found: dict[str, Counts] = field(default_factory=dict)
+    found: dict[str, Counts] = field(default_factory=dict)  # by type, the gold elements whose gap got any element
     by_sentence: list[float] = field(default_factory=list)  # position F of each tree with a gold element
 
 
 def run_trial(model: Model, corpus: Sequence[GoldDocument], form: str, min_score: float = 0.0) -> Trial:
+    """Return the scores of ``recover_corpus``."""
     trial = Trial()
     for gold, doc in recover_corpus(model, corpus, form, min_score):
-        wanted, found = list_empties(gold), list_empties(doc.tree)
+        wanted = list_empties(gold)
+        found = list_empties(doc.tree)
         trial.scores.add_empties(wanted, found)
         gaps = {empty.gap for empty in found}
         for empty in wanted:
@@ -52,12 +58,12 @@ def run_trial(model: Model, corpus: Sequence[GoldDocument], form: str, min_score
 
 
 def paired_t_test(first: Trial, second: Trial) -> float:
-    """The two-sided p-value of the difference in position F, paired by sentence."""
+    """Return the two-sided p-value of the difference in position F, paired by sentence."""
     return paired_p(first.by_sentence, second.by_sentence)
 
 
-def headline(trials: dict[str, Trial]) -> dict[str, float]:
-    """Position F and typed F of each named trial."""
+def main_scores(trials: dict[str, Trial]) -> dict[str, float]:
+    """Return the position F and typed F of each named trial."""
     return {
         f"{name} {metric} F": round(trial.scores.metrics[metric].f, 2)
         for name, trial in trials.items()
@@ -66,4 +72,5 @@ def headline(trials: dict[str, Trial]) -> dict[str, float]:
 
 
 def without_filter(model: Model) -> Model:
+    """Return the same model with no clause filter."""
     return replace(model, empties=EmptyElementStage(replace(model.empties.tagger, clause_filter=None)))

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -15,86 +16,110 @@ from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
 from eerecover.training.pronoun_data import LabelledDocument
 
-WIDEST = 5  # words on each side
 TASKS = ("position", "pronoun")
-_SHORTEST_PART = 40  # lines; longer documents are split in parts of this size when there are too few to share out
+_MAX_WINDOW = 5  # words on each side
+_MIN_DOCUMENTS = 10  # with fewer to share out among the parts, they are cut into pieces
+_PIECE_LINES = 40
+_PADDING_DEVIATION = 0.05  # of the random dimensions that fill up a vector
+_VECTOR_SCALE = 4
 
 
-class Instances(NamedTuple):
+class GapInstances(NamedTuple):
     """Gaps, each with its window of word numbers, and its answer."""
 
     gaps: list[tuple[Line, int]]
     windows: Rows
     answers: Rows
 
-    def select(self, rows: Rows) -> "Instances":
-        return Instances([self.gaps[row] for row in rows], self.windows[rows], self.answers[rows])
+    def select(self, rows: Rows) -> "GapInstances":
+        """Return the instances with these numbers."""
+        return GapInstances([self.gaps[row] for row in rows], self.windows[rows], self.answers[rows])
 
 
 class Split:
-    """``every`` has all the gaps of each part, where answer 0 is no pronoun and the others count the classes from 1."""
+    """The train, dev and test parts of a corpus with pronoun labels.
+
+    ``all_gaps`` has the gaps of each part, where answer 0 is no pronoun and the others count the classes from 1.
+    """
 
     def __init__(
         self,
-        lessons: Sequence[LabelledDocument],
+        documents: Sequence[LabelledDocument],
         test: Sequence[LabelledDocument],
         grammar: Grammar,
         vectors: WordVectors,
         seed: int,
     ) -> None:
-        """With ``test`` given, ``lessons`` are split 3:1 for training and tuning."""
-        self._grammar, self._vectors, self._seed = grammar, vectors, seed
+        """Share out the documents 3:1:1 or, if a ``test`` part is given, 3:1 for training and tuning."""
+        self._grammar = grammar
+        self._vectors = vectors
+        self._seed = seed
         self._persons = Vocabulary(vectors, "", [], grammar.persons).persons
-        self.words = {"": 0}
-        documents = [lesson.lines for lesson in lessons]
-        if len(documents) < 10:
+        self.word_numbers = {"": 0}  # 0 pads a window at the ends of a line
+        if len(documents) < _MIN_DOCUMENTS:
             documents = [
-                lines[at : at + _SHORTEST_PART] for lines in documents for at in range(0, len(lines), _SHORTEST_PART)
+                LabelledDocument(document.lines[start : start + _PIECE_LINES])
+                for document in documents
+                for start in range(0, len(document.lines), _PIECE_LINES)
             ]
-        shuffled = [LabelledDocument(lines) for lines in random.Random(seed).sample(documents, len(documents))]
         turns = ["train", "dev", "train", "train"] if test else ["train", "dev", "test", "train", "train"]
-        parts = {name: [d for n, d in enumerate(shuffled) if turns[n % len(turns)] == name] for name in turns}
-        self.every = {name: self._gaps(part) for name, part in ({"test": test} | parts).items()}
-        for name, part in self.every.items():
-            if len(set(part.answers.tolist()) - {0}) < (2 if name == "train" else 1):
+        parts: dict[str, list[LabelledDocument]] = {"test": list(test), "train": [], "dev": []}
+        for document, name in zip(random.Random(seed).sample(documents, len(documents)), cycle(turns)):
+            parts[name].append(document)
+        self.all_gaps = {name: self._gaps_of(part) for name, part in parts.items()}
+        for name, gaps in self.all_gaps.items():
+            classes = set(gaps.answers.tolist()) - {0}
+            min_classes = 2 if name == "train" else 1
+            if len(classes) < min_classes:
                 raise InputError(
                     f"the {name} part has too few pronoun labels; give more documents with *pro*:我 or <我>_S"
                 )
 
-    def _gaps(self, lessons: Sequence[LabelledDocument]) -> Instances:
+    def _gaps_of(self, documents: Sequence[LabelledDocument]) -> GapInstances:
         gaps, windows, answers = [], [], []
-        for lesson in lessons:
+        padding = [0] * _MAX_WINDOW
+        for document in documents:
             line = None
-            for words, speaker, labels in lesson.lines:
+            for words, speaker, labels in document.lines:
                 line = Line(words, speaker, line, self._persons)
-                padded = [*[0] * WIDEST, *(self.words.setdefault(w, len(self.words)) for w in words), *[0] * WIDEST]
-                found = {label.position: 1 + self._grammar.pronouns.index(label.pronoun) for label in labels}
+                numbers = [self.word_numbers.setdefault(word, len(self.word_numbers)) for word in words]
+                padded = padding + numbers + padding
+                classes = {label.position: 1 + self._grammar.pronouns.index(label.pronoun) for label in labels}
                 for position in range(len(words) + 1):
                     gaps.append((line, position))
-                    windows.append(padded[position : position + 2 * WIDEST])
-                    answers.append(found.get(position, 0))
-        return Instances(gaps, np.array(windows, np.intp), np.array(answers, np.intp))
+                    windows.append(padded[position : position + 2 * _MAX_WINDOW])
+                    answers.append(classes.get(position, 0))
+        return GapInstances(gaps, np.array(windows, np.intp), np.array(answers, np.intp))
 
-    def instances(self, task: str, part: str, most: int | None = None) -> Instances:
-        """For positions, the gaps with a pronoun and as many others, drawn at random. At most ``most`` of them."""
-        every, chance = self.every[part], np.random.default_rng(self._seed)
-        rows = every.answers.nonzero()[0]
+    def instances(self, task: str, part: str, limit: int | None = None) -> GapInstances:
+        """Return up to ``limit`` of the gaps with a pronoun and, for positions, as many others, in a random order."""
+        gaps = self.all_gaps[part]
+        rng = np.random.default_rng(self._seed)
+        rows = np.flatnonzero(gaps.answers)
         if task == "position":
-            rows = np.append(rows, chance.permutation((every.answers == 0).nonzero()[0])[: len(rows)])
-        chosen = every.select(chance.permutation(rows)[:most])
+            unfilled = rng.permutation(np.flatnonzero(gaps.answers == 0))
+            rows = np.append(rows, unfilled[: len(rows)])
+        chosen = gaps.select(rng.permutation(rows)[:limit])
         return chosen._replace(answers=chosen.answers.clip(0, 1) if task == "position" else chosen.answers - 1)
 
-    def encoder(self, dimensions: int, window: int) -> Callable[[Rows], Array]:
-        """From windows to concatenated vectors: the pre-trained ones' main axes, then random ones if need be."""
-        known = self._vectors.matrix[[self._vectors.row(word) for word in self.words]]
-        known = known @ np.linalg.eigh(known.T @ known)[1][:, ::-1][:, :dimensions]
-        extra = np.random.default_rng(self._seed).normal(0, 0.05, (len(known), dimensions - known.shape[1]))
-        matrix = (4 * np.hstack([known, extra])).astype(np.float32)
+    def embedder(self, dimensions: int, window: int) -> Callable[[Rows], Array]:
+        """Return a function from windows to their words' vectors, joined end to end.
+
+        A word's vector has the principal components of its pre-trained one, and then random numbers if need be.
+        """
+        pretrained = self._vectors.matrix[[self._vectors.row(word) for word in self.word_numbers]]
+        _, axes = np.linalg.eigh(pretrained.T @ pretrained)  # the least important first
+        reduced = pretrained @ axes[:, ::-1][:, :dimensions]
+        missing = dimensions - reduced.shape[1]
+        padding = np.random.default_rng(self._seed).normal(0, _PADDING_DEVIATION, (len(reduced), missing))
+        matrix = (_VECTOR_SCALE * np.hstack([reduced, padding])).astype(np.float32)
         return lambda windows: matrix[narrow(windows, window)].reshape(len(windows), -1)
 
-    def cues(self, instances: Instances) -> list[list[str]]:
+    def cues(self, instances: GapInstances) -> list[list[str]]:
+        """Return the names of each gap's hand-made features."""
         return [word_cues(line, position, self._grammar.persons) for line, position in instances.gaps]
 
 
 def narrow(windows: Rows, window: int) -> Rows:
-    return windows[:, WIDEST - window : WIDEST + window]
+    """Return the windows cut to so many words on each side of the gap."""
+    return windows[:, _MAX_WINDOW - window : _MAX_WINDOW + window]

@@ -11,63 +11,94 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from eerecover.jobs.packing import PackedBatches
-from eerecover.jobs.recovery import Preceding
-from eerecover.jobs.stream import Batch
+from eerecover.jobs.recovery import PrecedingBatches
+from eerecover.jobs.stream import RecordBatch
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
 
-# Of a chunk. The overlap costs as much as a hundred trees.
-CHUNK_TREES, _CHUNK_BYTES = 2560, 6_000_000
+# The usual size of a chunk. Its overlap with the one before costs as much as a hundred trees.
+CHUNK_TREES = 2560
+_CHUNK_BYTES = 6_000_000
+_MIN_TREES_BEFORE_CUT = 3 * BATCH_SIZE  # inside a document: its opening and two horizons
 
 
 class Chunk(NamedTuple):
+    """The batches that one worker recovers and, if they start inside a document, those that they depend on."""
+
     batches: PackedBatches
-    context: Preceding | None
+    preceding: PrecedingBatches | None
 
 
-def cut_chunks(batches: Iterable[Batch], workers: int) -> Iterator[Chunk]:
-    """In rounds of one for each worker, all of about one size, so that the workers also finish together."""
+def cut_chunks(batches: Iterable[RecordBatch], workers: int) -> Iterator[Chunk]:
+    """Yield chunks in rounds of one for each worker, all of about one size, so that the workers finish together."""
     waiting: list[Chunk] = []
     trees = size = 0
-    for unit in _units(batches):
-        waiting.append(unit)
-        trees, size = trees + unit.batches.trees, size + unit.batches.size
+    for chunk in _smallest_chunks(batches):
+        waiting.append(chunk)
+        trees += chunk.batches.trees
+        size += chunk.batches.size
         if trees >= workers * CHUNK_TREES or size >= workers * _CHUNK_BYTES:
-            yield from _share(waiting, workers)
-            waiting, trees, size = [], 0, 0
-    yield from _share(waiting, workers)
+            yield from _join_evenly(waiting, workers)
+            waiting = []
+            trees = size = 0
+    yield from _join_evenly(waiting, workers)
 
 
-def _share(units: list[Chunk], workers: int) -> Iterable[Chunk]:
-    shares: dict[int, Chunk] = {}
-    total, done = sum(unit.batches.trees for unit in units), 0
-    for unit in units:
-        share = (done + unit.batches.trees // 2) * workers // total
-        shares.setdefault(share, Chunk(PackedBatches(), unit.context)).batches.extend(unit.batches)
-        done += unit.batches.trees
-    return shares.values()
+def _join_evenly(chunks: list[Chunk], workers: int) -> Iterable[Chunk]:
+    """Join consecutive chunks into one for each worker. Each goes to the worker in whose share its middle lies."""
+    joined: dict[int, Chunk] = {}
+    total = sum(chunk.batches.trees for chunk in chunks)
+    trees_before = 0
+    for chunk in chunks:
+        middle = trees_before + chunk.batches.trees // 2
+        worker = middle * workers // total
+        if worker not in joined:
+            joined[worker] = Chunk(PackedBatches(), chunk.preceding)
+        joined[worker].batches.extend(chunk.batches)
+        trees_before += chunk.batches.trees
+    return joined.values()
 
 
-def _units(batches: Iterable[Batch]) -> Iterator[Chunk]:
-    """Return the smallest chunks. Inside a document, one starts only after three or more whole horizons."""
-    unit, number = Chunk(PackedBatches(), None), 0  # ``number`` counts the document's records so far
-    opening, recent = PackedBatches(), deque[PackedBatches](maxlen=2)
+def _smallest_chunks(batches: Iterable[RecordBatch]) -> Iterator[Chunk]:
+    """Yield chunks that are cut at every place where one may start."""
+    chunk = Chunk(PackedBatches(), None)
+    history = _DocumentHistory()
     for batch in batches:
-        afresh = not batch.records or batch.records[0].starts_document
-        starts_horizon = afresh or number % BATCH_SIZE == 0
-        if unit.batches.trees and (afresh or (starts_horizon and number >= 3 * BATCH_SIZE)):
-            yield unit
-            unit = Chunk(PackedBatches(), None if afresh else Preceding(opening, recent[0], recent[1], number))
+        starts_afresh = not batch.records or batch.records[0].starts_document
+        starts_horizon = starts_afresh or history.length % BATCH_SIZE == 0
+        may_cut = starts_afresh or (starts_horizon and history.length >= _MIN_TREES_BEFORE_CUT)
+        if may_cut and chunk.batches.trees:
+            yield chunk
+            chunk = Chunk(PackedBatches(), None if starts_afresh else history.preceding())
         packed = PackedBatches.of(batch)
-        unit.batches.extend(packed)
+        chunk.batches.extend(packed)
+        history.add(batch, packed, starts_horizon)
+    if chunk.batches.trees:
+        yield chunk
+
+
+class _DocumentHistory:
+    """The opening and the last two horizons of the document that is being read."""
+
+    def __init__(self) -> None:
+        self.length = 0  # in records
+        self._opening = PackedBatches()
+        self._horizons: deque[PackedBatches] = deque(maxlen=2)
+
+    def preceding(self) -> PrecedingBatches:
+        """Return what a chunk that starts here depends on."""
+        earlier, last = self._horizons
+        return PrecedingBatches(self._opening, earlier, last, self.length)
+
+    def add(self, batch: RecordBatch, packed: PackedBatches, starts_horizon: bool) -> None:
+        """Take in the next batch, in which new documents may start."""
         if starts_horizon:
-            recent.append(PackedBatches())
-        recent[-1].extend(packed)
+            self._horizons.append(PackedBatches())
+        self._horizons[-1].extend(packed)
         starts = [position for position, record in enumerate(batch.records) if record.starts_document]
-        records = batch.records[starts[-1] :] if starts else batch.records
         if starts:
-            opening, number = PackedBatches(), 0
-        if number < BATCH_SIZE:
-            opening.extend(packed if records is batch.records else PackedBatches.of(batch._replace(records=records)))
-        number += len(records)
-    if unit.batches.trees:
-        yield unit
+            batch = batch._replace(records=batch.records[starts[-1] :])
+            self._opening = PackedBatches.of(batch)
+            self.length = 0
+        elif self.length < BATCH_SIZE:
+            self._opening.extend(packed)
+        self.length += len(batch.records)

@@ -60,7 +60,7 @@ class Guard:
             self._add(name)
         self._named.discard(None)
         self._nearby.discard(None)
-        self._origin = digest(sorted(_route(self._output or Path.cwd(), _real(Path(name))) for name in names))
+        self._origin = digest(sorted(_relative_path(self._output or Path.cwd(), _real(Path(name))) for name in names))
 
     def _add(self, name: str | Path) -> None:
         path = Path(name)
@@ -113,9 +113,10 @@ class Guard:
         require_writable(target)
 
     def _check_stream(self, target: Path | None) -> None:
-        """A stream adds to its file. An empty one in an input folder is what ``>`` leaves there, and is not read."""
+        """Refuse a stream that adds to an input. An empty file in an input folder is what ``>`` leaves, and is none."""
         found = identity(target or sys.stdout)
-        if found in self._named or (found in self._nearby and os.stat(target or sys.stdout.fileno()).st_size):
+        is_nearby_input = found in self._nearby and os.stat(target or sys.stdout.fileno()).st_size > 0
+        if found in self._named or is_nearby_input:
             raise InputError(
                 f"{target or '<stdout>'}: it leads into one of the inputs; send it to another file, or name one with -o"
             )
@@ -141,11 +142,11 @@ class Guard:
         return receipt is not None and receipt.origin == self._origin
 
 
-def _route(start: Path, end: Path) -> str:
-    """Return ``end`` relative to ``start``, which stays true when a project is moved. Drives have no such route."""
+def _relative_path(start: Path, end: Path) -> str:
+    """Return ``end`` relative to ``start``, which stays true when a project is moved. Across drives it is absolute."""
     return os.path.relpath(end, start) if start.drive == end.drive else str(end)
 
 
 def _real(path: Path) -> Path:
-    """Unlike ``Path.resolve`` before Python 3.13, this does not raise on a loop of links."""
+    """Return the path with its links followed. ``Path.resolve`` raises on a loop of links before Python 3.13."""
     return Path(os.path.realpath(path))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
-from eerecover.jobs.stream import Batch
+from eerecover.jobs.stream import RecordBatch
 
 
 @dataclass
@@ -18,14 +18,16 @@ class PackedBatches:
     size: int = 0  # in bytes, before compression
 
     @classmethod
-    def of(cls, batch: Batch) -> Self:
+    def of(cls, batch: RecordBatch) -> Self:
+        """Return one batch, packed."""
         data = pickle.dumps(batch)
         return cls([zlib.compress(data, level=1)], len(batch.records) or 1, len(data))
 
     def extend(self, other: Self) -> None:
+        """Append the other's batches."""
         self.parts += other.parts
         self.trees += other.trees
         self.size += other.size
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[RecordBatch]:
         return (pickle.loads(zlib.decompress(part)) for part in self.parts)

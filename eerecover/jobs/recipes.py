@@ -1,4 +1,4 @@
-"""What an output depends on, as a digest, so that ``--skip-finished`` can tell whether it would be made the same."""
+"""An output's recipe: a digest of all that it depends on, by which ``--skip-finished`` tells that it is up to date."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +8,7 @@ from eerecover.io.files import SPEAKER_SIDECARS, TreeFile, visible_files
 from eerecover.io.output import is_stream
 from eerecover.io.receipts import digest, file_digest, read_receipt
 from eerecover.jobs.guard import identity
-from eerecover.jobs.recovery import Task
+from eerecover.jobs.recovery import RecoveryTask
 from eerecover.resources import BERT_MODEL, DEFAULT_MODEL
 
 _SHIPPED = {"default": [DEFAULT_MODEL], "bert": [DEFAULT_MODEL, BERT_MODEL]}
@@ -22,10 +22,10 @@ def model_files(model: str, encoder: str | None = None) -> list[Path]:
     return files
 
 
-def settings_of(task: Task) -> str:
+def settings_digest(task: RecoveryTask) -> str:
     """Return a digest of the task's options and format, and of the bytes of its model."""
-    files = [file_digest(path) for path in model_files(task.model, task.encoder) if path.is_file()]
-    return digest(task.options, task.form, task.encoder, files)
+    files = [file_digest(path) for path in model_files(task.model.name, task.model.encoder) if path.is_file()]
+    return digest(task.options, task.format, task.model.encoder, files)
 
 
 def recipe_of(files: Sequence[TreeFile], settings: str) -> str:
@@ -39,9 +39,10 @@ def recipe_of(files: Sequence[TreeFile], settings: str) -> str:
             return ""
         paths = [file.path, *map(file.beside, SPEAKER_SIDECARS)]
         try:
-            parts += [file.name, str(file.relative), file.encoding, [path and file_digest(path) for path in paths]]
+            contents = [file_digest(path) if path else None for path in paths]
         except OSError:  # reading it in earnest will report this
             return ""
+        parts += [file.name, str(file.relative), file.encoding, contents]
     return digest(*parts)
 
 

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
 from eerecover.doc import Doc
 from eerecover.io.reader import parse_skimmed
-from eerecover.jobs.stream import Batch, Output, docs_of_batches, make_output, with_readable_layout
+from eerecover.jobs.stream import BatchOutput, RecordBatch, docs_of_batches, make_output, with_readable_layout
 from eerecover.options import Options
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.recoverer import Recoverer, load
@@ -19,67 +19,84 @@ from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.language import is_foreign
 from eerecover.writers.formats import Place, format_doc
 
-FOREIGN = ""  # among a batch's counts of types: its foreign trees less the others
+
+class ModelReference(NamedTuple):
+    """A model by its name or path, from which each process loads its own."""
+
+    name: str
+    encoder: str | None = None
+    modified: int = 0  # the file's time, which tells it from an earlier model that a lasting worker has loaded
 
 
 @dataclass(frozen=True)
-class Task:
-    """All that a worker needs to know. ``stamp`` tells a model from an earlier file of its name."""
+class RecoveryTask:
+    """All that a worker needs to know, besides its trees."""
 
-    model: str
-    encoder: str | None
+    model: ModelReference
     options: Options
-    form: str
-    stamp: int = 0
+    format: str
 
 
-class Preceding(NamedTuple):
+class PrecedingBatches(NamedTuple):
     """All that the rest of a document depends on: its opening, and the two horizons before tree ``number``."""
 
-    opening: Iterable[Batch]
-    earlier: Iterable[Batch]
-    last: Iterable[Batch]
+    opening: Iterable[RecordBatch]
+    earlier: Iterable[RecordBatch]
+    last: Iterable[RecordBatch]
     number: int
 
 
+def refer_to_model(name: str, encoder: str | None, for_cluster: bool) -> ModelReference:
+    """Return a reference to the model. A cluster needs a full path, since its workers have folders of their own."""
+    path = Path(name)
+    if name in ("default", "bert") or not path.is_file():
+        return ModelReference(name, encoder)
+    return ModelReference(str(path.resolve()) if for_cluster else name, encoder, path.stat().st_mtime_ns)
+
+
 @lru_cache(maxsize=1)
-def recoverer_of(name: str, encoder: str | None, stamp: int) -> Recoverer:
+def recoverer_of(model: ModelReference) -> Recoverer:
     """Load a model, once in each process."""
-    return load(name, encoder=encoder)
+    return load(model.name, encoder=model.encoder)
 
 
-def recover_batches(task: Task, batches: Iterable[Batch], preceding: Preceding | None = None) -> Iterator[Output]:
+def recover_batches(
+    task: RecoveryTask, batches: Iterable[RecordBatch], preceding: PrecedingBatches | None = None
+) -> Iterator[BatchOutput]:
     """Yield the output for each batch. With ``preceding``, the first starts in the middle of a document."""
-    recoverer = recoverer_of(task.model, task.encoder, task.stamp)
+    recoverer = recoverer_of(task.model)
     annotate = recoverer.batch_annotator(**task.options)
-
-    def annotated(batches: Iterable[Batch], number: int, is_context: bool = False) -> Iterator[tuple[Batch, list[Doc]]]:
-        for batch, docs in docs_of_batches(map(_parsed, batches), number, is_context):
-            annotate(docs)
-            yield batch, docs
-
     # The matrices are too small to gain from threads, which would only take other workers' cores.
     with threadpool_limits(1, "blas"):
+        first_number = 0
         if preceding:
-            for _ in chain(
-                annotated(preceding.opening, 0, is_context=True),
-                annotated(preceding.earlier, preceding.number - 2 * BATCH_SIZE, is_context=True),
-                annotated(preceding.last, preceding.number - BATCH_SIZE),
-            ):
-                pass  # they are read only for what the stages remember
-        for batch, docs in annotated(batches, preceding.number if preceding else 0):
-            yield _output(task, batch, docs, recoverer.model.grammar)
+            first_number = preceding.number
+            for _, docs in _preceding_docs(preceding):
+                annotate(docs)  # only for what the stages remember
+        for batch, docs in docs_of_batches(_parsed(batches), first_number):
+            annotate(docs)
+            yield _format_batch(task, batch, docs, recoverer.model.grammar)
 
 
-def _output(task: Task, batch: Batch, docs: list[Doc], grammar: Grammar) -> Output:
-    counts, texts, style = Counter[str](), [], task.options["pronoun_style"]
-    for number, (record, doc) in enumerate(zip(batch.records, docs, strict=False), batch.done + 1):
-        counts.update([name for prediction in doc.added for name in prediction.types])
-        counts[FOREIGN] += 1 if is_foreign(doc.words, grammar) else -1
+def _preceding_docs(preceding: PrecedingBatches) -> Iterator[tuple[RecordBatch, list[Doc]]]:
+    yield from docs_of_batches(_parsed(preceding.opening), 0, is_context=True)
+    yield from docs_of_batches(_parsed(preceding.earlier), preceding.number - 2 * BATCH_SIZE, is_context=True)
+    yield from docs_of_batches(_parsed(preceding.last), preceding.number - BATCH_SIZE)
+
+
+def _parsed(batches: Iterable[RecordBatch]) -> Iterator[RecordBatch]:
+    """Yield each batch with its skimmed trees read in full."""
+    for batch in batches:
+        yield batch._replace(records=[parse_skimmed(record) for record in batch.records])
+
+
+def _format_batch(task: RecoveryTask, batch: RecordBatch, docs: list[Doc], grammar: Grammar) -> BatchOutput:
+    style = task.options["pronoun_style"]
+    texts = []
+    for number, (record, doc) in enumerate(zip(batch.records, docs, strict=False), batch.trees_before + 1):
         place = Place(batch.name, batch.title, number)
-        texts.append(format_doc(task.form, doc, with_readable_layout(record, doc.tree), place, style, grammar))
-    return make_output(batch, texts, task.form == "mrg", counts)
-
-
-def _parsed(batch: Batch) -> Batch:
-    return batch._replace(records=list(map(parse_skimmed, batch.records)))
+        texts.append(format_doc(task.format, doc, with_readable_layout(record, doc.tree), place, style, grammar))
+    return make_output(batch, texts, keep_markup=task.format == "mrg")._replace(
+        added=Counter(name for doc in docs for prediction in doc.added for name in prediction.types),
+        foreign_trees=sum(is_foreign(doc.words, grammar) for doc in docs),
+    )

@@ -18,57 +18,58 @@ from eerecover.trees.node import MAX_DEPTH, Node, walk
 _CHARACTERS_PER_NODE = 100  # of plain text, that take about as much memory as one node of a tree
 
 
-class Batch(NamedTuple):
-    """Some records of the file numbered ``file``, after ``done`` of its trees. Only the last may have no tree.
+class RecordBatch(NamedTuple):
+    """Some consecutive records of one file, or the error that ended its reading. Only the last may have no tree."""
 
-    ``name`` is the file's path. ``title`` is its place in its folder, unless an earlier file has that title.
-    """
-
-    file: int
-    name: str
-    title: str
-    done: int
+    file_number: int
+    name: str  # the file's path
+    title: str  # the file's place in its folder, or its path if an earlier file has that title
+    trees_before: int  # in the file
     records: list[Record]
     error: InputError | None = None
 
-    def with_trees(self) -> tuple[list[Record], list[Node]]:
-        trees = [record.tree for record in self.records if record.tree is not None]
-        return self.records[: len(trees)], trees
+    def records_with_trees(self) -> list[tuple[Record, Node]]:
+        """Return each record that has a tree, with that tree."""
+        return [(record, record.tree) for record in self.records if record.tree is not None]
 
 
-class Output(NamedTuple):
-    """What is written for a batch. ``counts`` are summed for the closing summary."""
+class BatchOutput(NamedTuple):
+    """What is written for a batch, and its counts for the closing summary."""
 
-    file: int
+    file_number: int
     text: str
     trees: int
     warnings: list[str]
-    counts: Counter[str]
-    error: InputError | None = None
+    error: InputError | None
+    added: Counter[str]  # empty elements, by type
+    foreign_trees: int = 0  # in another language than the model's
 
 
-def read_batches(files: Iterable[TreeFile], speakers: bool = False, skim: bool = False) -> Iterator[Batch]:
-    """Return each file's batches. One with no trees gives none, and a line-buffered one gives a record at a time."""
+def read_batches(files: Iterable[TreeFile], speakers: bool = False, skim: bool = False) -> Iterator[RecordBatch]:
+    """Yield each file's batches. A file with no trees gives none, and a line-buffered one gives a record at a time."""
     titles: set[str] = set()
-    for number, file in enumerate(files):
-        done, title = 0, file.name if str(file.relative) in titles else str(file.relative)
+    for file_number, file in enumerate(files):
+        title = file.name if str(file.relative) in titles else str(file.relative)
         titles.add(title)
+        trees_before = 0
         try:
-            records = _with_speakers(file, file.records(skim)) if speakers else file.records(skim)
-            for batch in _cut(records, file.line_buffered):
-                yield Batch(number, file.name, title, done, batch)
-                done += sum(record.tree is not None for record in batch)
+            records: Iterable[Record] = file.records(skim)
+            if speakers:
+                records = _with_speakers(file, records)
+            for batch in _cut_into_batches(records, file.line_buffered):
+                yield RecordBatch(file_number, file.name, title, trees_before, batch)
+                trees_before += sum(record.tree is not None for record in batch)
         except InputError as error:
-            yield Batch(number, file.name, title, done, [], error)
+            yield RecordBatch(file_number, file.name, title, trees_before, [], error)
 
 
 def docs_of_batches(
-    batches: Iterable[Batch], number: int = 0, is_context: bool = False
-) -> Iterator[tuple[Batch, list[Doc]]]:
+    batches: Iterable[RecordBatch], number: int = 0, is_context: bool = False
+) -> Iterator[tuple[RecordBatch, list[Doc]]]:
     """Yield each batch with a ``Doc`` for each of its trees. The first is tree ``number`` of its document."""
     for batch in batches:
         docs = []
-        for record, tree in zip(*batch.with_trees(), strict=True):
+        for record, tree in batch.records_with_trees():
             if record.starts_document:
                 number = 0
             docs.append(Doc(tree, number, record.speaker, is_context))
@@ -76,16 +77,18 @@ def docs_of_batches(
         yield batch, docs
 
 
-def _cut(records: Iterable[Record], line_buffered: bool) -> Iterator[list[Record]]:
+def _cut_into_batches(records: Iterable[Record], line_buffered: bool) -> Iterator[list[Record]]:
     return bounded_batches(records, BATCH_SIZE, _size, lambda record: record.starts_document, lambda _: line_buffered)
 
 
 def _size(record: Record) -> int:
     """Return the record's size in nodes, which is the same whether or not its tree was skimmed."""
-    markup = len(record.markup) // _CHARACTERS_PER_NODE
+    size = len(record.markup) // _CHARACTERS_PER_NODE
     if record.source is not None:
-        return markup + record.source.count("(") + len(record.source) // _CHARACTERS_PER_NODE
-    return markup + (0 if record.tree is None else sum(1 for _ in walk(record.tree)))
+        size += record.source.count("(") + len(record.source) // _CHARACTERS_PER_NODE
+    elif record.tree is not None:
+        size += sum(1 for _ in walk(record.tree))
+    return size
 
 
 def _with_speakers(file: TreeFile, records: Iterable[Record]) -> Iterator[Record]:
@@ -103,13 +106,19 @@ def with_readable_layout(record: Record, tree: Node) -> Record:
     return record
 
 
-def make_output(batch: Batch, texts: Sequence[str], keep_markup: bool, counts: Counter[str] | None = None) -> Output:
-    """From a text for each tree."""
-    parts, warnings = [], []
-    for record, tree, text in zip(*batch.with_trees(), texts, strict=True):
+def make_output(batch: RecordBatch, texts: Sequence[str], keep_markup: bool) -> BatchOutput:
+    """Return the batch's output, given a text for each of its trees. The markup is what stood between the trees."""
+    parts = []
+    warnings = []
+    for (record, tree), text in zip(batch.records_with_trees(), texts, strict=True):
         if all(node.word is None for node in walk(tree)):
             warnings.append(f"{batch.name}:{record.line}: an empty tree, as from a failed parse, is passed through")
-        parts.append(record.markup + text if keep_markup else text)
-    for closing in batch.records[len(texts) :] if keep_markup else ():
-        parts.append(closing.markup + "\n" * (not (closing.markup.endswith("\n") or closing.starts_document)))
-    return Output(batch.file, "".join(parts), len(texts), warnings, counts or Counter(), batch.error)
+        if keep_markup:
+            parts.append(record.markup)
+        parts.append(text)
+    if keep_markup:
+        for closing in batch.records[len(texts) :]:
+            parts.append(closing.markup)
+            if not (closing.markup.endswith("\n") or closing.starts_document):
+                parts.append("\n")
+    return BatchOutput(batch.file_number, "".join(parts), len(texts), warnings, batch.error, Counter())

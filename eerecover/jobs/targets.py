@@ -20,7 +20,8 @@ def plan_targets(listing: Listing, output: str | None, suffix: str | None) -> Ta
 
     Where links make two inputs one file and their outputs one file, the second joins what the listing leaves out.
     """
-    files, path = listing.files, output_path(output)
+    files = listing.files
+    path = output_path(output)
     if path is None or not files:
         return {None: files}
     is_new_folder = files[0].in_folder and not path.suffix and not path.exists()
@@ -28,10 +29,14 @@ def plan_targets(listing: Listing, output: str | None, suffix: str | None) -> Ta
         if not path.parent.is_dir():
             raise InputError(f"{path}: there is no folder {path.parent} to write it in; create that first")
         return {path: files}
+    return _targets_in_folder(listing, path, suffix)
+
+
+def _targets_in_folder(listing: Listing, folder: Path, suffix: str | None) -> Targets:
     targets: Targets = {}
     sources: dict[str, TreeFile] = {}
-    for file in files:
-        target = path / file.mirrored(suffix)
+    for file in listing.files:
+        target = folder / file.mirrored(suffix)
         first = sources.setdefault(os.path.realpath(target), file)
         if first is file:
             targets[target] = [file]
@@ -40,3 +45,9 @@ def plan_targets(listing: Listing, output: str | None, suffix: str | None) -> Ta
         else:
             raise InputError(f"{target}: both {first.name} and {file.name} would go here; run them apart")
     return targets
+
+
+def require_file_path(path: Path, content: str) -> None:
+    """Refuse a path at which no file can be made, before the long work on its ``content``, such as "a model"."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path}: cannot write {content} there; name a file in a folder that exists")

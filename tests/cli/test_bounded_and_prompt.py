@@ -121,5 +121,5 @@ def test_a_deep_tree_is_not_indented_past_the_limit(cli, command):
 
 
 def test_a_line_that_would_grow_too_long_to_read_back_is_refused(cli, monkeypatch):
-    monkeypatch.setattr("eerecover.cli.pronouns.MAX_LINE", 6)
+    monkeypatch.setattr("eerecover.jobs.plain_text.MAX_LINE", 6)
     cli("pronouns", "-", stdin="\n吃饭了吗？").assert_refused("<stdin>:2:", "read back")

@@ -92,3 +92,36 @@ def test_unusable_data(cli, write, arguments, message):
     write("a.mrg", "(IP (NP-SBJ (-NONE- *pro*)) (VP (VV 睡)))")
     write("a.zh", "<我>_S睡了")
     cli("experiment", *arguments.split()).assert_refused(message)
+
+
+@pytest.mark.parametrize(
+    ("name", "listed", "unlisted"),
+    [
+        ("accuracy", "--test --corpus --model", "--train --seed --svm --work"),
+        ("taggers", "--train --svm --grammar --seed", "--preset --epochs --vectors"),
+        ("sweeps", "--output --preset --vectors", "--corpus --svm"),
+        ("parsing-export", "--work", "--seeds --epochs --punctuation"),
+        ("reproduce", "--work --seeds --epochs --punctuation", "--output"),
+    ],
+)
+def test_an_experiments_help_has_only_its_own_options(cli, name, listed, unlisted):
+    status, out, _ = cli("experiment", name, "--help")
+    assert status == 0
+    assert out.startswith(f"usage: eerecover experiment {name} ")
+    assert set(listed.split()) <= set(out.split())
+    assert not set(unlisted.split()) & set(out.split())
+    assert name in cli("experiment", "--help").out.split()
+
+
+def test_options_may_stand_anywhere_and_be_another_experiments(cli):
+    usual = cli("experiment", "statistics", "--test", TEST[0], "--json")
+    assert usual.status == 0
+    assert cli("experiment", "--test", TEST[0], "--json", "statistics") == usual
+    assert cli("experiment", "--json", "statistics", "--epochs", "3", "--test", TEST[0]) == usual
+
+
+@pytest.mark.parametrize("arguments", ["", "--json", "tagger", "taggers --sv", "restoration --corpus ."])
+def test_bad_usage(cli, arguments):
+    status, _, err = cli("experiment", *arguments.split())
+    assert status == 2
+    assert "eerecover experiment: error: " in err

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 
 import eerecover
 from eerecover.io.lines import MAX_LINE
+from eerecover.resources import data_dir
 from eerecover.trees.node import overt_words
 
 CHAT = "吃饭了吗？\n还没有，不太饿。\n"
@@ -158,8 +160,11 @@ def test_the_api_agrees_with_the_command(cli):
 
 
 @pytest.mark.parametrize("vectors", [False, True])
-def test_training_on_inline_labels(cli, write, vectors, dev, monkeypatch):
-    monkeypatch.setattr("eerecover.cli.train.read_corpus", lambda _: dev[:3])  # what a new resolver learns from
+def test_training_on_inline_labels(cli, write, vectors, monkeypatch):
+    few_trees = sorted((data_dir("treebank") / "dev").glob("*.mrg"))[:3]
+    monkeypatch.setattr("eerecover.training.from_files._OUR_TREES", few_trees)  # what a new resolver learns from
+    if not vectors:  # gensim must not be needed
+        monkeypatch.setitem(sys.modules, "eerecover.training.vector_files", None)
     write("mine.zh", "[doc]\n<她们>_S吃饭了吗？\n天黑了。\n" * 60)
     rows = zip(["吃饭", "了", "吗", "天黑"], np.random.default_rng(0).random((4, 5)), strict=True)
     write("mine.vec", "4 5\n" + "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in rows))

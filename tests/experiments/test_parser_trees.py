@@ -8,7 +8,7 @@ from trees_in_common import GOLD
 from eerecover.experiments.parsing import stanza_parser
 from eerecover.experiments.parsing.exchange import write_trees
 from eerecover.experiments.parsing.pieces import cut_tokens, cut_tree, join_trees
-from eerecover.experiments.parsing.stanza_parser import Parser, write_vectors
+from eerecover.experiments.parsing.stanza_parser import StanzaParser, write_vectors
 from eerecover.experiments.parsing.tokens import with_tokens, without_tokens
 from eerecover.io.reader import read_tree
 from eerecover.training.instances import read_answers
@@ -61,11 +61,11 @@ def test_the_parser_is_given_the_tokens_and_resumes_where_it_stopped(tmp_path, m
                 raise KeyboardInterrupt
             yield step
 
-    whole = Parser([tree], vectors, tmp_path / "whole.pt", 0, 20)
+    whole = StanzaParser([tree], vectors, tmp_path / "whole.pt", 0, 20)
     assert {"EEpro", "EEOP", "EET"} <= set(whole.model.tags)
     assert tokens_of(*whole.parse([tokens_of(tree)])) == tokens_of(tree)
     with pytest.raises(KeyboardInterrupt):
-        Parser([tree], vectors, tmp_path / "broken.pt", 0, 20, interrupted)
-    resumed = Parser([tree], vectors, tmp_path / "broken.pt", 0, 20, interrupted)
+        StanzaParser([tree], vectors, tmp_path / "broken.pt", 0, 20, interrupted)
+    resumed = StanzaParser([tree], vectors, tmp_path / "broken.pt", 0, 20, interrupted)
     assert taken[15:] == list(range(10, 20))
     assert all(a.equal(b) for a, b in zip(whole.model.parameters(), resumed.model.parameters(), strict=True))

@@ -10,7 +10,7 @@ from eerecover.io.files import find_files
 from eerecover.io.reader import parse_skimmed, read_records
 from eerecover.io.writer import write_tree
 from eerecover.jobs import chunks
-from eerecover.jobs.recovery import Task, recover_batches
+from eerecover.jobs.recovery import ModelReference, RecoveryTask, recover_batches
 from eerecover.jobs.stream import read_batches
 from eerecover.options import complete_options
 from eerecover.trees.empties import strip
@@ -21,15 +21,15 @@ QUIET = "(IP (NP (NN 雨)) (VP (VV 停)))"
 @pytest.mark.parametrize(("seed", "size"), [(0, batching.MAX_SIZE), (1, batching.MAX_SIZE), (2, 250)])
 def test_any_cut_gives_the_same_bytes_and_the_same_probabilities(dev, tmp_path, monkeypatch, seed, size):
     """Long stretches with no pronoun and one speaker test that nothing older than the overlap is remembered."""
-    chance, lines, speakers = random.Random(seed), [], []
+    rng, lines, speakers = random.Random(seed), [], []
     trees = [write_tree(strip(tree)) for document in dev for tree in document.gold if len(write_tree(tree)) < 300]
     for length in (5, 70, 560, 1, 330):
         document, names = [], []
         while len(document) < length:
-            quiet = chance.random() < 0.3
-            stretch = [QUIET] * chance.choice([60, 140]) if quiet else chance.sample(trees, 12)
+            quiet = rng.random() < 0.3
+            stretch = [QUIET] * rng.choice([60, 140]) if quiet else rng.sample(trees, 12)
             document += stretch
-            names += ["丙" if quiet else chance.choice("甲乙丙") for _ in stretch]
+            names += ["丙" if quiet else rng.choice("甲乙丙") for _ in stretch]
         lines += ["<DOC>", *document[:length]]
         speakers += names[:length]
     (tmp_path / "a.mrg").write_text("\n".join(lines), encoding="utf-8")
@@ -41,15 +41,16 @@ def test_any_cut_gives_the_same_bytes_and_the_same_probabilities(dev, tmp_path, 
     monkeypatch.setattr("eerecover.jobs.recovery.format_doc", exactly)
     monkeypatch.setattr(batching, "MAX_SIZE", size)
     monkeypatch.setattr(chunks, "CHUNK_TREES", 1)
-    task, files = Task("default", None, complete_options({"resolve": True}), "jsonl"), find_files([tmp_path / "a.mrg"])
+    task = RecoveryTask(ModelReference("default"), complete_options({"resolve": True}), "jsonl")
+    files = find_files([tmp_path / "a.mrg"])
     whole = list(recover_batches(task, read_batches(files, speakers=True)))
     cut = list(chunks.cut_chunks(read_batches(files, speakers=True, skim=True), 2))
-    assert sum(chunk.context is not None for chunk in cut) >= 8
+    assert sum(chunk.preceding is not None for chunk in cut) >= 8
     assert [output for chunk in cut for output in recover_batches(task, *chunk)] == whole
 
 
 def test_skimming_reads_what_parsing_reads():
-    chance = random.Random(0)
+    rng = random.Random(0)
     text = (
         "( (IP (NP (PN 她))\n  (VP (VV 笑)) (PU ()) )\n<S ID=2>\n(IP (NP (NN 猫)) (PU -RRB-)) (IP(VP (VV 走)) )\n(())\n"
     )
@@ -62,8 +63,6 @@ def test_skimming_reads_what_parsing_reads():
 
     assert len(outcome(text, True)) == 5
     for _ in range(3000):
-        at = chance.randrange(len(text))
-        changed = (
-            text[:at] + "".join(chance.choices("(() )\nA", k=chance.randrange(3))) + text[at + chance.randrange(3) :]
-        )
+        at = rng.randrange(len(text))
+        changed = text[:at] + "".join(rng.choices("(() )\nA", k=rng.randrange(3))) + text[at + rng.randrange(3) :]
         assert outcome(changed, True) == outcome(changed, False)

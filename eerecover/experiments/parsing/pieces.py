@@ -9,13 +9,13 @@ from eerecover.trees.node import FAILED_PARSE, Node, overt_words
 
 
 def cut_tokens(tokens: Sequence[Node], ends: Iterable[int]) -> list[Sequence[Node]]:
-    """Each piece keeps its comma."""
+    """Return the tokens in pieces, each of which ends with the comma at one of ``ends``."""
     stops = sorted({0, *(end + 1 for end in ends), len(tokens)})
     return [tokens[start:stop] for start, stop in pairwise(stops)]
 
 
 def cut_tree(tree: Node, ends: Container[int], grammar: Grammar) -> list[Node]:
-    """A tree for each piece, in the form that a sentence of those words has. Only the top phrase is ever cut."""
+    """Return a tree for each piece, in the form that a sentence of those words has. Only the top phrase is cut."""
     (top,) = tree.children
     pieces: list[list[Node]] = [[]]
     length = 0
@@ -28,7 +28,7 @@ def cut_tree(tree: Node, ends: Container[int], grammar: Grammar) -> list[Node]:
         return [tree]
     trees = []
     for children in filter(None, pieces):
-        body, marks = _closing_marks(children, grammar.groups)
+        body, marks = _split_closing_marks(children, grammar.groups)
         if len(body) == 1 and _is_one_clause(body[0], grammar.groups):
             trees.append(Node(body[0].label, (*body[0].children, *marks)))
         else:
@@ -37,22 +37,26 @@ def cut_tree(tree: Node, ends: Container[int], grammar: Grammar) -> list[Node]:
 
 
 def join_trees(pieces: Sequence[Node], grammar: Grammar) -> Node:
-    """The inverse of ``cut_tree``. If one piece's parse has failed, the sentence's has."""
+    """Return the inverse of ``cut_tree``. If one piece's parse has failed, the sentence's has."""
     if len(pieces) == 1:
         return pieces[0]
     if not all(map(overt_words, pieces)):
         return FAILED_PARSE
-    groups, children = grammar.groups, list[Node]()
+    groups = grammar.groups
+    children: list[Node] = []
     for top in (top for piece in pieces for top in piece.children):
-        body, marks = _closing_marks(top.children, groups)
+        body, marks = _split_closing_marks(top.children, groups)
         if top.label in groups.clause and not _is_one_clause(top, groups):
             children += top.children
+        elif body:
+            children += [top._replace(children=tuple(body)), *marks]
         else:
-            children += [top._replace(children=tuple(body)), *marks] if body else [top]
+            children.append(top)
     return Node("ROOT", (Node(min(groups.clause), tuple(children)),))
 
 
-def _closing_marks(nodes: Sequence[Node], groups: LabelGroups) -> tuple[Sequence[Node], Sequence[Node]]:
+def _split_closing_marks(nodes: Sequence[Node], groups: LabelGroups) -> tuple[Sequence[Node], Sequence[Node]]:
+    """Split the nodes into a body and the punctuation after it."""
     end = len(nodes)
     while end and nodes[end - 1].label in groups.punctuation:
         end -= 1
@@ -60,4 +64,5 @@ def _closing_marks(nodes: Sequence[Node], groups: LabelGroups) -> tuple[Sequence
 
 
 def _is_one_clause(node: Node, groups: LabelGroups) -> bool:
+    """Return whether the node is anything but a sequence of clauses."""
     return node.label not in groups.clause or any(child.label in groups.verb_phrase for child in node.children)

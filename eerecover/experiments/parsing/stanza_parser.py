@@ -30,22 +30,32 @@ _ARGUMENTS = """
 --hidden_size 96 --num_lstm_layers 1 --delta_embedding_dim 32 --learning_weight_decay 0
 --word_dropout 0.1 --predict_dropout 0.1 --lstm_input_dropout 0.1
 """
-_RATE, _BATCH, _PARSED_AT_ONCE = 0.006, 12, 200
+_LEARNING_RATE = 0.006
+_WARM_UP_STEPS = 5
+_MAX_GRADIENT_NORM = 100.0
+_MIN_BATCH_SIZE = 3
+_MAX_BATCH_SIZE = 12
+_MIN_STEPS_AN_EPOCH = 20  # a small treebank gets smaller batches, to come near this
+_VECTOR_SCALE = 4
+_PARSED_AT_ONCE = 200
 _SAVED_EVERY = 100  # batches
 
 
 def write_vectors(vectors: WordVectors | None, path: Path) -> None:
-    """The parser needs a file of vectors, if only an empty one."""
+    """Write the parser's file of word vectors. It needs one even if there are none."""
     logging.getLogger("stanza").setLevel(logging.ERROR)
     vocabulary = PretrainedWordVocab(list(vectors.words) if vectors else ["_"], lower=True)
     matrix = torch.zeros(len(vocabulary), vectors.matrix.shape[1] if vectors else 2)
     if vectors:
-        matrix[-len(vectors.words) :] = 4 * torch.from_numpy(vectors.matrix[1:])
+        matrix[-len(vectors.words) :] = _VECTOR_SCALE * torch.from_numpy(vectors.matrix[1:])
     Pretrain(vocab=vocabulary, emb=matrix).save(str(path))
 
 
-class Parser:
-    """Trained on trees from ``with_tokens``, on a GPU if there is one. ``path`` keeps its state, to resume from."""
+class StanzaParser:
+    """stanza's parser, which is trained as it is made, on a GPU if there is one.
+
+    The trees come from ``with_tokens``. ``path`` keeps its state, to resume from.
+    """
 
     def __init__(
         self, trees: Iterable[Node], vectors: Path, path: Path, seed: int, epochs: int, progress: Progress = no_progress
@@ -62,18 +72,15 @@ class Parser:
             self._options, training, training[:1], [], FoundationCache(), None
         )
         self.model = self._trainer.model
-        items, chance, batches = parser_training.compose_train_data(training, sequences), random.Random(seed), []
-        for _ in range(epochs):
-            # Trees of one batch take their steps together, so they should be of like length.
-            order = sorted(items, key=lambda item: len(item.gold_sequence) * chance.uniform(0.8, 1.2))
-            size = min(max(len(order) // 20, 3), _BATCH)  # a small treebank needs its steps too
-            starts = range(0, len(order), size)
-            batches += [order[start : start + size] for start in chance.sample(starts, len(starts))]
-        self._train(batches, path, seed, progress)
+        items = parser_training.compose_train_data(training, sequences)
+        self._train(_make_batches(items, epochs, seed), path, seed, progress)
 
     def _train(self, batches: Sequence[Any], path: Path, seed: int, progress: Progress) -> None:
-        model, optimiser, done = self.model, self._trainer.optimizer, self._resume(path)
-        answers = {move: torch.tensor([n], device=self._trainer.device) for n, move in enumerate(model.transitions)}
+        model = self.model
+        optimiser = self._trainer.optimizer
+        done = self._resume(path)
+        device = self._trainer.device
+        answers = {move: torch.tensor([number], device=device) for number, move in enumerate(model.transitions)}
         loss = torch.nn.CrossEntropyLoss(reduction="sum")
         model.train()
         for step in progress(range(done, len(batches)), f"batches of {path.stem}"):
@@ -81,13 +88,13 @@ class Parser:
             torch.manual_seed(seed + (step << 32))
             random.seed(f"{seed} {step}")
             for group in optimiser.param_groups:
-                group["lr"] = _RATE * min((step + 1) / 5, 1.0, 2 * (1 - step / len(batches)))
+                group["lr"] = _learning_rate(step, len(batches))
             optimiser.zero_grad()
             outcome = parser_training.train_model_one_batch(
                 0, step, model, batches[step], answers, lambda scores: scores, loss, None, self._options
             )
             if not outcome.nans:
-                torch.nn.utils.clip_grad_norm_(model.parameters(), 100.0)
+                torch.nn.utils.clip_grad_norm_(model.parameters(), _MAX_GRADIENT_NORM)
                 optimiser.step()
             if (step + 1) % _SAVED_EVERY == 0 or step + 1 == len(batches):
                 self._trainer.batches_trained = step + 1
@@ -95,6 +102,7 @@ class Parser:
                     self._trainer.save(stream)
 
     def _resume(self, path: Path) -> int:
+        """Load the saved state, if there is one, and return the number of batches that it has been trained on."""
         if not path.is_file():
             return 0
         try:
@@ -108,17 +116,37 @@ class Parser:
             ) from error
 
     def parse(self, sentences: Sequence[Sequence[Node]]) -> list[Node]:
-        """A tree for each list of tagged words."""
-        model, found = self.model.eval(), dict[int, Node]()
-        flat = [like(Tree("ROOT"), Node("ROOT", tuple(tokens))) for tokens in sentences]
-        order = sorted(flat, key=len)
-        for start in range(0, len(order), _PARSED_AT_ONCE):
-            # A sentence on which the parser gets stuck is left out of its results, so they are matched by identity.
-            results = model.parse_sentences_no_grad(
-                iter(order[start : start + _PARSED_AT_ONCE]),
-                model.build_batch_from_trees,
-                _PARSED_AT_ONCE,
-                model.predict,
-            )
-            found |= {id(result.gold): to_node(result.predictions[0].tree) for result in results}
-        return [found.get(id(tree), FAILED_PARSE) for tree in flat]
+        """Return a tree for each list of tagged words."""
+        model = self.model.eval()
+        flat_trees = []
+        for number, tokens in enumerate(sentences):
+            tree = like(Tree("ROOT"), Node("ROOT", tuple(tokens)))
+            # The parser reads only the tagged words, and leaves a sentence on which it gets stuck out of its results.
+            # So the root's label tells which sentence a result is of.
+            tree.label = str(number)
+            flat_trees.append(tree)
+        flat_trees.sort(key=len)
+        parses = [FAILED_PARSE] * len(sentences)
+        for start in range(0, len(flat_trees), _PARSED_AT_ONCE):
+            batch = iter(flat_trees[start : start + _PARSED_AT_ONCE])
+            results = model.parse_sentences_no_grad(batch, model.build_batch_from_trees, _PARSED_AT_ONCE, model.predict)
+            for result in results:
+                parses[int(result.gold.label)] = to_node(result.predictions[0].tree)
+        return parses
+
+
+def _make_batches(items: Sequence[Any], epochs: int, seed: int) -> list[Sequence[Any]]:
+    """Return the batches of all the epochs. The trees of one take their steps together, so they are of like length."""
+    rng = random.Random(seed)
+    size = min(max(len(items) // _MIN_STEPS_AN_EPOCH, _MIN_BATCH_SIZE), _MAX_BATCH_SIZE)
+    starts = range(0, len(items), size)
+    batches: list[Sequence[Any]] = []
+    for _ in range(epochs):
+        by_rough_length = sorted(items, key=lambda item: len(item.gold_sequence) * rng.uniform(0.8, 1.2))
+        batches += [by_rough_length[start : start + size] for start in rng.sample(starts, len(starts))]
+    return batches
+
+
+def _learning_rate(step: int, steps: int) -> float:
+    """Return a rate that rises over the first steps, and falls to 0 over the second half."""
+    return _LEARNING_RATE * min((step + 1) / _WARM_UP_STEPS, 1.0, 2 * (1 - step / steps))

@@ -15,7 +15,7 @@ from eerecover.doc import Doc
 from eerecover.errors import InputError
 from eerecover.evaluation.parseval import read_parse, scored_brackets
 from eerecover.evaluation.scores import Counts, Scores
-from eerecover.experiments.parsing.exchange import Task, read_trees, write_lines, write_trees
+from eerecover.experiments.parsing.exchange import ConditionFiles, read_trees, write_lines, write_trees
 from eerecover.experiments.parsing.pieces import cut_tokens, cut_tree, join_trees
 from eerecover.experiments.parsing.tokens import with_tokens
 from eerecover.experiments.trials import recover_corpus
@@ -30,20 +30,16 @@ from eerecover.training.train import Progress, Settings, train
 from eerecover.trees.empties import strip
 from eerecover.trees.node import Node, overt_words, tokens_of
 
-NONE, POSITIONS, TYPES, REPARSED = "none", "gold-positions", "gold-types", "reparsed"
+NONE = "none"
+POSITIONS = "gold-positions"
+TYPES = "gold-types"
+REPARSED = "reparsed"
 TAGGERS = ("linear", "structured", "hybrid")
-CONDITIONS = (NONE, POSITIONS, TYPES, *TAGGERS, REPARSED)
-# By table and row.
-Figures = dict[str, dict[str, Counts]]
+GOLD_CONDITIONS = (NONE, POSITIONS, TYPES)  # the others need the parses of NONE
+CONDITIONS = (*GOLD_CONDITIONS, *TAGGERS, REPARSED)
+_FINGERPRINT_DIGITS = 12
 
-
-def _with_words(corpus: Sequence[GoldDocument]) -> list[GoldDocument]:
-    documents = [GoldDocument(d.name, [tree for tree in d.gold if overt_words(tree)], []) for d in corpus]
-    return [document for document in documents if document.gold]
-
-
-def _trees(corpus: Sequence[GoldDocument]) -> list[Node]:
-    return [tree for document in corpus for tree in document.gold]
+Figures = dict[str, dict[str, Counts]]  # by table and row
 
 
 class Study:
@@ -52,20 +48,23 @@ class Study:
     def __init__(
         self, training: Sequence[GoldDocument], test: Sequence[GoldDocument], base: Model, seed: int, progress: Progress
     ) -> None:
-        self._training, self.test = training, _with_words(test)
-        self._train_trees, self._gold = _trees(_with_words(training)), _trees(self.test)
-        self._base, self._seed, self._progress = base, seed, progress
+        self.training = training
+        self.base = base
+        self._test = _without_wordless_trees(test)
+        self._training_trees = _gold_trees(_without_wordless_trees(training))
+        self._test_trees = _gold_trees(self._test)
+        self._seed = seed
+        self._progress = progress
         self._taggers: dict[str, Model] = {}
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of all that stored work depends on, the parser apart."""
-        parses = [tree for document in self._training for tree in document.parsed]
-        trees = [list(map(write_tree, part)) for part in (self._train_trees, parses, self._gold)]
-        whole = json.dumps(
-            [trees, msgspec.to_builtins(self._base.grammar.tables), self._base.about, self._seed, __version__]
-        )
-        return hashlib.sha256(whole.encode()).hexdigest()[:12]
+        """A digest of all that stored work depends on, the parser apart."""
+        parses = [tree for document in self.training for tree in document.parsed]
+        trees = [[write_tree(tree) for tree in part] for part in (self._training_trees, parses, self._test_trees)]
+        grammar = msgspec.to_builtins(self.base.grammar.tables)
+        whole = json.dumps([trees, grammar, self.base.about, self._seed, __version__])
+        return hashlib.sha256(whole.encode()).hexdigest()[:_FINGERPRINT_DIGITS]
 
     def open(self, folder: Path) -> None:
         """Keep the taggers in the folder, which must hold no other study's work."""
@@ -80,101 +79,132 @@ class Study:
         self._folder = folder
 
     def tagger(self, view: str) -> Model:
+        """Return the model with this tagger, which is trained unless the open folder has it."""
         if view not in self._taggers:
-            path, base = self._folder / f"{view}.npz", self._base
+            path = self._folder / f"{view}.npz"
             if not path.is_file():
-                lexicon = learn_words(base.lexicon, self._training, base.grammar)
+                lexicon = learn_words(self.base.lexicon, self.training, self.base.grammar)
                 settings = Settings(view, self._seed, forms=("plain", "parsed"))
-                model = train(self._training, replace(base, lexicon=lexicon), settings, self._progress)
-                save_model(model, path)
+                save_model(train(self.training, replace(self.base, lexicon=lexicon), settings, self._progress), path)
             self._taggers[view] = load_model(path)
         return self._taggers[view]
 
-    def set_task(self, folder: Path, name: str) -> Task:
-        """Write a condition's files, unless they are there. The last four need the parses of the first."""
-        task = Task(folder / name)
-        if not task.is_set():
-            task.set(self._training_trees(name), list(self._inputs(name, folder)))
-        return task
+    def with_parses(self, parses: Iterable[Node]) -> list[GoldDocument]:
+        """Return the test documents, with these as their automatic trees."""
+        remaining = iter(parses)
+        return [document._replace(parsed=list(islice(remaining, len(document.gold)))) for document in self._test]
 
-    def _training_trees(self, name: str) -> Iterator[Node]:
-        for tree in self._train_trees:
-            form = with_tokens(strip(tree) if name in (NONE, REPARSED) else tree, name == TYPES)
-            yield from cut_tree(form, self._sentence_ends(tree), self._base.grammar) if name == REPARSED else [form]
+    def export(self, folder: Path, condition: str) -> ConditionFiles:
+        """Write a condition's files, unless they are there, and return them."""
+        files = ConditionFiles(folder / condition)
+        if not files.is_exported():
+            files.export(self._trees_to_learn(condition), list(self._tokens_to_parse(condition, folder)))
+        return files
 
-    def _inputs(self, name: str, folder: Path) -> Iterator[Sequence[Node]]:
-        if name in (NONE, POSITIONS, TYPES):
-            yield from (tokens_of(with_tokens(strip(t) if name == NONE else t, name == TYPES)) for t in self._gold)
+    def _trees_to_learn(self, condition: str) -> Iterator[Node]:
+        for gold in self._training_trees:
+            tree = _as_in_condition(gold, condition)
+            if condition == REPARSED:
+                yield from cut_tree(tree, self._gold_sentence_ends(gold), self.base.grammar)
+            else:
+                yield tree
+
+    def _tokens_to_parse(self, condition: str, folder: Path) -> Iterator[Sequence[Node]]:
+        """Yield the tokens of each sentence or piece. A tagger's recovered trees are stored, to be scored later."""
+        if condition in GOLD_CONDITIONS:
+            for gold in self._test_trees:
+                yield tokens_of(_as_in_condition(gold, condition))
             return
-        first = Task(folder / NONE)
-        docs = self._recover("hybrid" if name == REPARSED else name, first.parses())
-        if name == REPARSED:
-            for tokens, doc in zip(first.inputs(), docs, strict=True):
-                yield from cut_tokens(tokens, _found_ends(doc))
+        baseline = ConditionFiles(folder / NONE)
+        docs = self._recover("hybrid" if condition == REPARSED else condition, baseline.read_parses())
+        if condition == REPARSED:
+            for tokens, doc in zip(baseline.read_inputs(), docs, strict=True):
+                yield from cut_tokens(tokens, doc.clauses.sentence_ends)
         else:
-            write_trees(folder / name / "recovered.mrg", [doc.tree for doc in docs])
-            for tokens, doc in zip(first.inputs(), docs, strict=True):
+            write_trees(ConditionFiles(folder / condition).recovered, [doc.tree for doc in docs])
+            for tokens, doc in zip(baseline.read_inputs(), docs, strict=True):
                 yield tokens_of(with_tokens(doc.tree)) if doc.words else tokens
 
-    def _sentence_ends(self, gold: Node) -> set[int]:
-        answers = read_answers(gold, self._base.grammar, self._base.lexicon)
+    def _gold_sentence_ends(self, gold: Node) -> set[int]:
+        answers = read_answers(gold, self.base.grammar, self.base.lexicon)
         return answers.sentence_ends if answers else set()
-
-    def with_parses(self, parses: Iterable[Node]) -> list[GoldDocument]:
-        """The test documents, with these as their automatic trees."""
-        remaining = iter(parses)
-        return [document._replace(parsed=list(islice(remaining, len(document.gold)))) for document in self.test]
 
     def _recover(self, view: str, parses: Iterable[Node]) -> list[Doc]:
         return [doc for _, doc in recover_corpus(self.tagger(view), self.with_parses(parses), "parsed")]
 
     def score(self, folder: Path, punctuation: str) -> Figures:
-        """Of the conditions whose parses are back."""
-        done = {name: task for name in CONDITIONS if (task := Task(folder / name)).is_done() and task.is_set()}
-        parses = {name: task.parses() for name, task in done.items()}
-        recovered = {name: read_trees(folder / name / "recovered.mrg") for name in TAGGERS if name in done}
-        commas: dict[str, Counts] = {}
-        if REPARSED in parses:
-            sentences = Task(folder / NONE).inputs()
-            groups = _regroup(done[REPARSED].inputs(), parses[REPARSED], sentences)
-            parses[REPARSED] = [join_trees(group, self._base.grammar) for group in groups]
+        """Return the scores of the conditions whose parses are back."""
+        files = {condition: ConditionFiles(folder / condition) for condition in CONDITIONS}
+        done = [
+            condition for condition in CONDITIONS if files[condition].has_parses() and files[condition].is_exported()
+        ]
+        parses = {condition: files[condition].read_parses() for condition in done}
+        recovered = {tagger: read_trees(files[tagger].recovered) for tagger in TAGGERS if tagger in done}
+        figures: Figures = {"brackets": {}, "position": {}, "typed": {}, "commas": {}}
+        if REPARSED in done:
+            groups = _group_by_sentence(files[REPARSED].read_inputs(), parses[REPARSED], files[NONE].read_inputs())
+            parses[REPARSED] = [join_trees(group, self.base.grammar) for group in groups]
             recovered["hybrid, reparsed"] = [doc.tree for doc in self._recover("hybrid", parses[REPARSED])]
-            commas = self._commas(self._recover("hybrid", Task(folder / NONE).parses()))
-        figures: Figures = {"brackets": {}, "position": {}, "typed": {}, "commas": commas}
+            figures["commas"] = self._score_commas(self._recover("hybrid", files[NONE].read_parses()))
         for name, trees in parses.items():
-            counts = figures["brackets"][name] = Counts()
-            for gold, tree in zip(self._gold, trees, strict=True):
-                counts.add(*scored_brackets(read_parse(gold), read_parse(tree), punctuation))
+            figures["brackets"][name] = self._score_brackets(trees, punctuation)
         for name, trees in recovered.items():
             scores = Scores()
-            for gold, tree in zip(self._gold, trees, strict=True):
+            for gold, tree in zip(self._test_trees, trees, strict=True):
                 scores.add(gold, tree)
-            figures["position"][name], figures["typed"][name] = scores.metrics["position"], scores.metrics["typed"]
+            figures["position"][name] = scores.metrics["position"]
+            figures["typed"][name] = scores.metrics["typed"]
         return figures
 
-    def _commas(self, docs: Sequence[Doc]) -> dict[str, Counts]:
-        """Over all commas, precision, recall and F are the accuracy."""
+    def _score_brackets(self, parses: Sequence[Node], punctuation: str) -> Counts:
+        counts = Counts()
+        for gold, tree in zip(self._test_trees, parses, strict=True):
+            counts.add(*scored_brackets(read_parse(gold), read_parse(tree), punctuation))
+        return counts
+
+    def _score_commas(self, docs: Sequence[Doc]) -> dict[str, Counts]:
+        """Return the counts of each decision, and of all, where precision, recall and F are the accuracy."""
         counts = {name: Counts() for name in ("end of sentence", "not an end", "all")}
-        for gold, doc in zip(self._gold, docs, strict=True):
+        for gold, doc in zip(self._test_trees, docs, strict=True):
             commas = set(doc.commas)
-            wanted, found = self._sentence_ends(gold) & commas, _found_ends(doc)
+            wanted = self._gold_sentence_ends(gold) & commas
+            found = set(doc.clauses.sentence_ends)
             counts["end of sentence"].add(wanted, found)
             counts["not an end"].add(commas - wanted, commas - found)
-            counts["all"].add(*([(comma, comma in ends) for comma in commas] for ends in (wanted, found)))
+            counts["all"].add(
+                [(comma, comma in wanted) for comma in commas], [(comma, comma in found) for comma in commas]
+            )
         return counts
 
 
-def _found_ends(doc: Doc) -> set[int]:
-    return set(doc.clauses.sentence_ends)
+def _without_wordless_trees(corpus: Sequence[GoldDocument]) -> list[GoldDocument]:
+    documents = []
+    for document in corpus:
+        trees = [tree for tree in document.gold if overt_words(tree)]
+        if trees:
+            documents.append(GoldDocument(document.name, trees, []))
+    return documents
 
 
-def _regroup(
+def _gold_trees(corpus: Sequence[GoldDocument]) -> list[Node]:
+    return [tree for document in corpus for tree in document.gold]
+
+
+def _as_in_condition(gold: Node, condition: str) -> Node:
+    """Return the gold tree with no empty elements, with a token for each, or with a typed token for each."""
+    if condition in (NONE, REPARSED):
+        return with_tokens(strip(gold))
+    return with_tokens(gold, typed=condition == TYPES)
+
+
+def _group_by_sentence(
     pieces: Sequence[Sequence[Node]], parses: Sequence[Node], sentences: Sequence[Sequence[Node]]
 ) -> Iterator[list[Node]]:
-    """The parses of each sentence's pieces."""
+    """Yield the parses of each sentence's pieces."""
     remaining = zip(pieces, parses, strict=True)
     for tokens in sentences:
-        group, length = [], 0
+        group = []
+        length = 0
         while length < len(tokens):
             piece, parse = next(remaining)
             group.append(parse)

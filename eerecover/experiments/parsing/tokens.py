@@ -12,7 +12,7 @@ TOKEN = "EE"
 
 
 def with_tokens(tree: Node, typed: bool = False) -> Node:
-    """The tree under a unary ``ROOT``, without function tags and indices, and with a token for each empty element.
+    """Return the tree under a unary ``ROOT``, with no function tags or indices, and a token for each empty element.
 
     >>> from eerecover.io.reader import read_tree
     >>> from eerecover.io.writer import write_tree
@@ -22,9 +22,13 @@ def with_tokens(tree: Node, typed: bool = False) -> Node:
 
     def change(node: Node) -> Node:
         if is_empty(node):
-            name = TOKEN + (_type_name(parse_leaf(node.word or "").type) if typed else "")
+            name = TOKEN
+            if typed:
+                name += _type_name(parse_leaf(node.word or "").type)
             return Node(name, (), name)
-        word = node.word and escape("_".join(node.word.split()) or "_")
+        word = node.word
+        if word:
+            word = escape("_".join(word.split()) or "_")  # a parser would split a word at its spaces
         return Node(escape(parse_label(node.label).category) or "_", node.children, word)
 
     below = tree.children if tree.label in ROOT_LABELS and tree.word is None else (tree,)
@@ -34,17 +38,19 @@ def with_tokens(tree: Node, typed: bool = False) -> Node:
 
 
 def _type_name(leaf_type: str) -> str:
-    return "".join(c if c.isalnum() else f"x{ord(c):x}" for c in leaf_type.strip("*")) or "star"
+    """Return the type in letters and digits alone."""
+    return "".join(char if char.isalnum() else f"x{ord(char):x}" for char in leaf_type.strip("*")) or "star"
 
 
 def without_tokens(parse: Node, tokens: Sequence[Node]) -> Node:
-    """A parse of the tokens, with their own tags and with those of the empty elements removed."""
+    """Return a parse of the tokens with their own tags put back, and those of empty elements removed."""
     remaining = iter(tokens)
 
     def restore(node: Node) -> Node:
         if node.word is None:
             return node
         token = next(remaining)
-        return token._replace(label=EMPTY_TAG) if token.label == token.word and token.label[:2] == TOKEN else token
+        is_empty_element = token.label == token.word and token.label.startswith(TOKEN)
+        return token._replace(label=EMPTY_TAG) if is_empty_element else token
 
     return strip(map_nodes(parse, restore))
