@@ -1,4 +1,4 @@
-"""Show each tree's comma decisions, predicates, arguments and clause hierarchy."""
+"""Draw each recovered tree, and show its comma decisions, predicates, arguments and clause hierarchy."""
 
 import argparse
 import json
@@ -15,6 +15,7 @@ from eerecover.jobs.stream import BatchOutput, docs_of_batches, make_output, rea
 from eerecover.records import Clause
 from eerecover.recoverer import load
 from eerecover.writers.analysis import clauses_of, commas_of
+from eerecover.writers.text_drawing import draw_as_text
 
 _WORDS_BEFORE_COMMA = 2  # that are shown, to tell which comma is meant
 
@@ -69,7 +70,7 @@ def _as_json(doc: Doc) -> str:
 
 def _as_text(doc: Doc, place: str) -> str:
     words = doc.words
-    lines = [f"{place}: {' '.join(words)}"]
+    lines = [f"{place}: {' '.join(words)}", draw_as_text(doc.tree)]
     for comma in commas_of(doc):
         before = "".join(words[max(comma.position - _WORDS_BEFORE_COMMA, 0) : comma.position])
         decision = "end of sentence" if comma.ends_sentence else "not an end of sentence"

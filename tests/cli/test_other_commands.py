@@ -45,6 +45,9 @@ def test_clauses(cli):
         "comma after 停了: end of sentence",
     ):
         assert part in out
+    drawing = cli("-", "--format", "pretty", stdin=BARE).out.strip("\n")
+    assert "*pro*" in drawing
+    assert out.startswith(f"<stdin>:1: 喝 他 泡 的 茶\n{drawing}\n  clause C1")
     nested, joined, failed = map(json.loads, cli("clauses", "-", "--json", stdin=trees).out.splitlines())
     assert [clause["predicates"][0]["verb"]["text"] for clause in nested["clauses"]] == ["泡", "喝"]
     assert [(comma["position"], comma["ends_sentence"]) for comma in joined["commas"]] == [(3, True)]
