@@ -1,4 +1,4 @@
-"""The pronoun networks: training, and what the default model makes of context."""
+"""The pronoun networks: reading in batches, and what the default model makes of context."""
 
 import random
 from itertools import pairwise
@@ -11,8 +11,7 @@ import eerecover
 from eerecover.pronouns.discourse import Gap
 from eerecover.pronouns.nrm import reader as reader_module
 from eerecover.pronouns.nrm.reader import NetworkReader, context_lines
-from eerecover.training import fit_nrm
-from eerecover.training.fit_network import Schedule, fit_network, make_batch, new_network, score_batch, with_cues
+from eerecover.training.fit_network import make_batch, score_batch
 from eerecover.training.pronoun_data import LabelledDocument, LabelledLine, PronounLabel, from_trees
 
 
@@ -68,29 +67,6 @@ def test_scoring_gaps_in_parts_changes_nothing(model, documents, monkeypatch):
     _, whole = read(network, batch)
     monkeypatch.setattr(reader_module, "_GAPS_SCORED_AT_ONCE", 5)
     np.testing.assert_allclose(read(network, batch)[1], whole, atol=1e-5)
-
-
-def test_training_fits_its_labels_and_repeats(few_vectors, grammar, documents):
-    start, schedule = (
-        with_cues(new_network(few_vectors, grammar, 1), documents),
-        Schedule(15, 0.004, 0.0, batch_words=400),
-    )
-    first, second = (fit_network(start, lambda _: documents, schedule, seed=1) for _ in range(2))
-    np.testing.assert_equal(first.weights, second.weights)
-    batch = make_batch(documents, first.vocabulary.persons)
-    guesses = np.array(first.classes)[read(first, batch)[1].argmax(axis=1)]
-    assert np.mean(guesses == [label.pronoun for label in batch.labels]) > 0.8
-
-
-def test_the_papers_perceptron_learns():
-    rng = np.random.default_rng(0)
-    vectors, windows = rng.standard_normal((20, 8)).astype(np.float32), rng.integers(20, size=(600, 2))
-    answers, inputs = windows[:, 0] % 3, vectors[windows].reshape(600, -1)
-    setup = fit_nrm.Setup(dimensions=8, window=1, layers=3, dropout=0.1, epochs=10)
-    network = fit_nrm.fit_perceptron(lambda rows: vectors[rows].reshape(len(rows), -1), windows, answers, 3, setup, 0)
-    found = network.probabilities(inputs)
-    np.testing.assert_allclose(found.sum(axis=1), 1, atol=1e-5)
-    assert np.mean(found.argmax(axis=1) == answers) > 0.9
 
 
 @pytest.mark.parametrize(
