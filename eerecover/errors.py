@@ -30,7 +30,7 @@ class EERecoverWarning(UserWarning):
 
 @contextmanager
 def needs_extra(job: str, extra: str) -> Iterator[None]:
-    """Around imports of libraries that are not installed by default."""
+    """Turn a failed import of an optional library into an error that names the extra to install."""
     try:
         yield
     except ImportError as error:

@@ -17,7 +17,7 @@ except ModuleNotFoundError as error:
     error.add_note("Install eerecover with its stanza extra: in its folder, pip install '.[stanza]'")
     raise
 
-from eerecover.io.containers import CONSTITUENCY, RECOVERED, comment_parts
+from eerecover.io.containers.conllu import CONSTITUENCY, RECOVERED, comment_parts
 from eerecover.io.convert import like, to_node
 from eerecover.io.reader import read_tree
 from eerecover.io.writer import escape, write_tree

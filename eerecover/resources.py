@@ -8,6 +8,6 @@ BERT_MODEL = _PACKAGE / "models" / "bert.npz"
 
 
 def data_dir(name: str) -> Path:
-    """``grammars`` or ``treebank``: inside an installed package, beside it in a checkout."""
+    """Return the folder ``grammars`` or ``treebank``: inside an installed package, or beside it in a checkout."""
     inside = _PACKAGE / name
     return inside if inside.is_dir() else _PACKAGE.parent / name

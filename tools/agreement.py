@@ -11,19 +11,21 @@ from eerecover.trees.node import Node, overt_words
 
 
 def measure_agreement(pairs: Iterable[tuple[Node, Node]]) -> dict[str, Counts]:
-    """F between the labellings on words, tagged words, labelled brackets, each metric, and pronouns."""
+    """Return the agreement on words, tagged words, labelled brackets, each metric, and pronouns."""
     counts = {name: Counts() for name in ("words", "tags", "brackets")}
     scores = Scores()
-    for pair in pairs:
-        (first_leaves, first_brackets), (second_leaves, second_brackets) = map(_constituents, pair)
+    for first, second in pairs:
+        first_leaves, first_brackets = _constituents(first)
+        second_leaves, second_brackets = _constituents(second)
         counts["words"].add([leaf[1:] for leaf in first_leaves], [leaf[1:] for leaf in second_leaves])
         counts["tags"].add(first_leaves, second_leaves)
         counts["brackets"].add(first_brackets, second_brackets)
-        scores.add_empties(*map(_by_character, pair))
+        scores.add_empties(_by_character(first), _by_character(second))
     return counts | scores.metrics | {"pronouns": scores.pronouns}
 
 
 def _constituents(tree: Node) -> tuple[list[Bracket], list[Bracket]]:
+    """Return the tagged words and the phrases, each with its span in characters."""
     tags, words, brackets = read_parse(tree)
     offsets = [0, *accumulate(map(len, words))]
     leaves = [(parse_label(tag).category, offsets[word], offsets[word + 1]) for word, tag in enumerate(tags)]
@@ -31,11 +33,13 @@ def _constituents(tree: Node) -> tuple[list[Bracket], list[Bracket]]:
 
 
 def _by_character(tree: Node) -> list[EmptyLeaf]:
+    """Return the empty leaves, with their gaps and antecedents counted in characters."""
     offsets = [0, *accumulate(map(len, overt_words(tree)))]
-    return [
-        empty._replace(
-            gap=offsets[empty.gap],
-            antecedent=empty.antecedent and (offsets[empty.antecedent[0]], offsets[empty.antecedent[1]]),
-        )
-        for empty in list_empties(tree)
-    ]
+    empties = []
+    for empty in list_empties(tree):
+        antecedent = None
+        if empty.antecedent:
+            start, end = empty.antecedent
+            antecedent = (offsets[start], offsets[end])
+        empties.append(empty._replace(gap=offsets[empty.gap], antecedent=antecedent))
+    return empties

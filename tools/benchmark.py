@@ -39,20 +39,24 @@ subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 _OPEN_CLASSES = ("NN", "NR", "VV", "VA", "JJ")
+_MIN_WORDS = 15  # of the trees that are used, which gives a mean of about 25
+_FIRST_HANZI = 0x4E00
+_HANZI = 20_000
 _RENAMED = 0.12  # the share of their words given a new form, so that the vocabulary keeps growing as a real one does
 
 
 def write_trees(path: Path, count: int, gold: bool) -> float:
     """Write trees of the treebank over and over with varied words, and return their mean length."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     corpus = read_corpus([data_dir("treebank")])
-    trees = [tree for document in corpus for tree in document.gold if len(overt_words(tree)) >= 15]
-    chance.shuffle(trees)
+    trees = [tree for document in corpus for tree in document.gold if len(overt_words(tree)) >= _MIN_WORDS]
+    rng.shuffle(trees)
 
     def vary(node: Node) -> Node:
-        if node.word is None or is_empty(node) or node.label not in _OPEN_CLASSES or chance.random() > _RENAMED:
+        if node.word is None or is_empty(node) or node.label not in _OPEN_CLASSES or rng.random() > _RENAMED:
             return node
-        return node._replace(word=node.word[0] + chr(0x4E00 + int(20_000 ** chance.random())))
+        rank = int(_HANZI ** rng.random())  # by Zipf's law
+        return node._replace(word=node.word[0] + chr(_FIRST_HANZI + rank))
 
     with path.open("w", encoding="utf-8") as stream:
         for tree in islice(cycle(trees if gold else map(strip, trees)), count):
@@ -64,26 +68,30 @@ def write_text(path: Path, labelled: list[str]) -> int:
     """Write the text of files with inline labels, and return its number of lines."""
     model = load_model()
     passages = read_labelled(labelled, model.grammar, model.lexicon).passages
-    path.write_text("\n\n".join("\n".join(turn.text for turn in p.turns) for p in passages), encoding="utf-8")
+    path.write_text(
+        "\n\n".join("\n".join(turn.text for turn in passage.turns) for passage in passages), encoding="utf-8"
+    )
     return sum(len(passage.turns) for passage in passages)
 
 
-def lengthen(source: Path, target: Path) -> None:
-    """The same words, with every ten trees joined under one clause."""
+def write_long_trees(source: Path, target: Path) -> None:
+    """Write the same words, with every ten trees joined under one clause."""
     trees = [tree.children[0] for document in read_corpus([source]) for tree in document.gold]
     joined = (Node("", (Node("IP", tuple(trees[start : start + 10])),)) for start in range(0, len(trees), 10))
     target.write_text("".join(f"{write_tree(tree)}\n" for tree in joined), encoding="utf-8")
 
 
-def scatter(source: Path, folder: Path) -> None:
-    """The same trees, in files of a hundred."""
+def write_small_files(source: Path, folder: Path) -> None:
+    """Write the same trees, in files of a hundred."""
     folder.mkdir()
     lines = source.read_bytes().splitlines(keepends=True)
     for start in range(0, len(lines), 100):
         (folder / f"{start:07}.mrg").write_bytes(b"".join(lines[start : start + 100]))
 
 
-class Run(NamedTuple):
+class TimedCommand(NamedTuple):
+    """A process to time, with the name and size that the table shows."""
+
     name: str
     size: int  # in trees or lines
     arguments: list[str | Path]  # of Python
@@ -91,12 +99,14 @@ class Run(NamedTuple):
 
 
 class Timing(NamedTuple):
+    """The time and the peak memory of one process."""
+
     seconds: float
     megabytes: float
 
 
-def measure(runs: list[Run], repeats: int) -> dict[str, Timing]:
-    """The fastest of each. The runs take turns, so that a slow spell of the machine falls on all alike."""
+def measure(runs: list[TimedCommand], repeats: int) -> dict[str, Timing]:
+    """Print and return the fastest timing of each. They take turns, so that a slow spell falls on all alike."""
     timings: dict[str, list[Timing]] = {run.name: [] for run in runs}
     for name, _, arguments, threads in runs * repeats:
         environment = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
@@ -112,29 +122,43 @@ def measure(runs: list[Run], repeats: int) -> dict[str, Timing]:
     return best
 
 
-def recovery(name: str, size: int, source: Path, *options: str) -> Run:
-    return Run(name, size, ["-m", "eerecover", source, "-o", f"{source}-out", "--quiet", *options])
+def recovery(name: str, size: int, source: Path, *options: str) -> TimedCommand:
+    """Return the command that recovers the trees of ``source``."""
+    return TimedCommand(name, size, ["-m", "eerecover", source, "-o", f"{source}-out", "--quiet", *options])
 
 
 def check_targets(folder: Path, count: int, repeats: int) -> None:
+    """Time recovery on inputs of several sizes and shapes, and compare it with the targets."""
     one, some, long, large, many, most = (folder / name for name in ("one", "some", "long", "large", "many", "most"))
     for path, size in ((one, 1), (some, count), (large, 3 * count), (most, 10 * count)):
         length = write_trees(path, size, gold=False)
-    lengthen(some, long)
-    scatter(large, many)
+    write_long_trees(some, long)
+    write_small_files(large, many)
     print(f"{length:.1f} words a tree", end="\n\n")
-    found = measure([Run("import numpy", 0, ["-c", "import numpy"]), recovery("one tree", 1, one)], 5 * repeats)
-    runs = [Run("nltk, read and write", count, ["-c", NLTK, some, folder / "nltk"]), recovery("recovery", count, some)]
+    found = measure(
+        [TimedCommand("import numpy", 0, ["-c", "import numpy"]), recovery("one tree", 1, one)], 5 * repeats
+    )
+    runs = [
+        TimedCommand("nltk, read and write", count, ["-c", NLTK, some, folder / "nltk"]),
+        recovery("recovery", count, some),
+    ]
     found |= measure([*runs, recovery("sentences ten times as long", count // 10, long)], repeats)
     runs = [
         recovery(f"{name}, --jobs {jobs}", 3 * count, path, "--jobs", str(jobs))
         for name, path in (("one document", large), ("many files", many))
         for jobs in (1, 2)
     ]
-    found |= measure(runs, max(repeats - 1, 1)) | measure([recovery("ten times the input", 10 * count, most)], 1)
+    found |= measure(runs, max(repeats - 1, 1))
+    found |= measure([recovery("ten times the input", 10 * count, most)], 1)
 
-    def ratio(first: str, second: str, less: float = 0.0) -> float:
-        return (found[first].seconds - less) / (found[second].seconds - less)
+    print_ratios(found)
+
+
+def print_ratios(found: dict[str, Timing]) -> None:
+    """Print each ratio of two timings beside its target."""
+
+    def ratio(first: str, second: str, start_up: float = 0.0) -> float:
+        return (found[first].seconds - start_up) / (found[second].seconds - start_up)
 
     memory = found["ten times the input"].megabytes / found["recovery"].megabytes
     per_word = ratio("sentences ten times as long", "recovery", found["one tree"].seconds)
@@ -151,13 +175,42 @@ def check_targets(folder: Path, count: int, repeats: int) -> None:
     print(table([{"ratio": name, "measured": f"{value:.2f} times", "target": aim} for name, value, aim in targets]))
 
 
+def time_pronouns(folder: Path, labelled: list[str], repeats: int) -> None:
+    """Time both pronoun models on the text of labelled files."""
+    source = folder / "in.mrg"
+    lines = write_text(source, labelled)
+    command: list[str | Path] = ["-m", "eerecover", "pronouns", source, "-o", folder / "out", "--quiet"]
+    measure([TimedCommand("default, one core", lines, command)], repeats)
+    measure([TimedCommand("bert, two cores", lines, [*command, "--model", "bert"], threads=2)], 1)
+
+
+def time_scoring(folder: Path, trees: int) -> None:
+    """Time recovering and scoring a tenth of this many trees, and then all."""
+    source = folder / "in.mrg"
+    gold = folder / "gold.mrg"
+    for count in (trees // 10, trees):
+        write_trees(gold, count, gold=True)
+        write_trees(source, count, gold=False)
+        score = TimedCommand("score", count, ["-m", "eerecover", "score", gold, f"{source}-out", "--quiet"])
+        measure([recovery("recovery", count, source), score], 1)
+
+
+def time_training(folder: Path, trees: int) -> None:
+    """Time training on this many trees."""
+    source = folder / "in.mrg"
+    write_trees(source, trees, gold=True)
+    measure([TimedCommand("train", trees, ["-m", "eerecover", "train", source, "-o", folder / "out", "--quiet"])], 1)
+
+
 def machine() -> str:
+    """Return a description of the processor."""
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.is_file() else None
     return f"{model[1] if model else platform.processor()} ({platform.machine()}, {os.cpu_count()} cores)"
 
 
 def main() -> None:
+    """Run the timings that the arguments ask for."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trees", type=int, default=10_000, help="recovery also runs on 3 and 10 times as many")
     parser.add_argument("--repeats", type=int, default=3)
@@ -167,21 +220,12 @@ def main() -> None:
     options = parser.parse_args()
     compileall.compile_dir(Path(eerecover.__file__).parent, quiet=1)  # as pip does on installing
     with tempfile.TemporaryDirectory() as folder:
-        source, gold = Path(folder, "in.mrg"), Path(folder, "gold.mrg")
-        command: list[str | Path] = [source, "-o", Path(folder, "out"), "--quiet"]
         if options.text:
-            lines, command = write_text(source, options.text), ["-m", "eerecover", "pronouns", *command]
-            measure([Run("default, one core", lines, command)], options.repeats)
-            measure([Run("bert, two cores", lines, [*command, "--model", "bert"], threads=2)], 1)
+            time_pronouns(Path(folder), options.text, options.repeats)
         elif options.score:
-            for count in (options.score // 10, options.score):
-                write_trees(gold, count, gold=True)
-                write_trees(source, count, gold=False)
-                score = Run("score", count, ["-m", "eerecover", "score", gold, f"{source}-out", "--quiet"])
-                measure([recovery("recovery", count, source), score], 1)
+            time_scoring(Path(folder), options.score)
         elif options.train:
-            write_trees(source, options.train, gold=True)
-            measure([Run("train", options.train, ["-m", "eerecover", "train", *command])], 1)
+            time_training(Path(folder), options.train)
         else:
             check_targets(Path(folder), options.trees, options.repeats)
     packages = ", ".join(f"{name} {version(name)}" for name in ("eerecover", "nltk", "numpy", "networkx"))

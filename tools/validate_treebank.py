@@ -17,6 +17,7 @@ _STOCK_PHRASE = 6  # sentences of up to this many words, such as 谢谢您。, r
 
 
 def faults(folder: Path) -> Iterator[str]:
+    """Yield every fault in the files under the folder, with its place."""
     grammar = load_grammar("chinese")
     seen: dict[str, Path] = {}
     for path in sorted([*folder.rglob("*.mrg"), *folder.rglob("*.second")]):
@@ -28,20 +29,23 @@ def faults(folder: Path) -> Iterator[str]:
         for number, tree in enumerate(trees, 1):
             yield from (f"{path}: tree {number}: {fault}" for fault in tree_faults(tree, grammar))
             words = overt_words(tree)
-            if path.suffix == ".mrg" and len(words) > _STOCK_PHRASE and seen.setdefault("".join(words), path) != path:
-                yield f"{path}: tree {number} repeats a sentence of {seen[''.join(words)]}"
-        if path.suffix == ".mrg" and (links := path.with_suffix(".links")).exists():
-            yield from (
-                f"{links}:{fault}" for fault in link_faults(trees, links.read_text(encoding="utf-8").splitlines())
-            )
+            if path.suffix == ".mrg" and len(words) > _STOCK_PHRASE:
+                first_path = seen.setdefault("".join(words), path)
+                if first_path != path:
+                    yield f"{path}: tree {number} repeats a sentence of {first_path}"
+        links = path.with_suffix(".links")
+        if path.suffix == ".mrg" and links.exists():
+            for fault in link_faults(trees, links.read_text(encoding="utf-8").splitlines()):
+                yield f"{links}:{fault}"
 
 
 def main() -> int:
+    """Print the faults, and return the exit status."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=data_dir("treebank"))
     found = list(faults(parser.parse_args().folder))
     print(*found, f"{len(found)} faults", sep="\n")
-    return bool(found)
+    return 1 if found else 0
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from eerecover.trees.node import Node, is_empty, overt_words, walk
 
 
 def tree_faults(tree: Node, grammar: Grammar) -> Iterator[str]:
-    """Everything that is wrong with the form of a gold tree."""
+    """Yield everything that is wrong with the form of a gold tree."""
     if tree.label or len(tree.children) != 1:
         yield "the root must have no label and one child"
     for top in tree.children:
@@ -42,16 +42,19 @@ def index_faults(tree: Node) -> Iterator[str]:
     links: networkx.DiGraph[int] = networkx.DiGraph()
     for index, node in antecedents:
         for leaf in filter(is_empty, node.children):
-            if index is not None and (target := parse_leaf(leaf.word or "").coindex) is not None:
+            target = parse_leaf(leaf.word or "").coindex
+            if index is not None and target is not None:
                 links.add_edge(index, target)
     if not networkx.is_directed_acyclic_graph(links):
         yield "the indices lead in a circle"
 
 
 def _node_faults(node: Node, grammar: Grammar) -> Iterator[str]:
+    """Yield the faults in one node's label and in the order of its children."""
     if is_empty(node):
         return
-    groups, label = grammar.groups, parse_label(node.label)
+    groups = grammar.groups
+    label = parse_label(node.label)
     if label.category not in (grammar.phrases if node.word is None else grammar.tags):
         yield "unknown label"
     if not grammar.function_tags.issuperset(label.functions):
@@ -62,20 +65,29 @@ def _node_faults(node: Node, grammar: Grammar) -> Iterator[str]:
         yield from _empty_faults(node, grammar)
     elif label.category in groups.clause:
         subjects = sum(not grammar.functions.subject.isdisjoint(child.functions) for child in children)
-        if subjects != sum(category in groups.verb_phrase for category in categories) or subjects > 1:
+        verb_phrases = sum(category in groups.verb_phrase for category in categories)
+        if subjects != verb_phrases or subjects > 1:
             yield "a clause needs one subject and one VP, or neither"
     elif label.category in groups.verb_phrase:
         verb = next((place for place, category in enumerate(categories) if category in groups.verb), 0)
         if not grammar.phrases.isdisjoint(categories[:verb]):
             yield "an adjunct is a sister of the verb"
+    yield from _operator_faults(node, grammar)
+
+
+def _operator_faults(node: Node, grammar: Grammar) -> Iterator[str]:
+    """Yield a fault for each child that is an operator out of place, or with no trace."""
     for place, child in enumerate(node.children):
-        if [leaf.word for leaf in child.children] == [OPERATOR]:
-            traces = {e.leaf.coindex for e in list_empties(node) if e.leaf.type == TRACE}
-            if place or label.category not in groups.complementiser_phrase or children[place].coindex not in traces:
-                yield "an operator must open a CP and bind a trace inside it"
+        if [leaf.word for leaf in child.children] != [OPERATOR]:
+            continue
+        opens_cp = place == 0 and parse_label(node.label).category in grammar.groups.complementiser_phrase
+        traces = {empty.leaf.coindex for empty in list_empties(node) if empty.leaf.type == TRACE}
+        if not opens_cp or parse_label(child.label).coindex not in traces:
+            yield "an operator must open a CP and bind a trace inside it"
 
 
 def _empty_faults(wrapper: Node, grammar: Grammar) -> Iterator[str]:
+    """Yield the faults of an empty element and the phrase around it."""
     leaf = parse_leaf(wrapper.children[0].word or "")
     if len(wrapper.children) != 1 or leaf.type not in TYPES:
         yield "an empty element is one of the six types, alone under its phrase"
@@ -88,8 +100,10 @@ def _empty_faults(wrapper: Node, grammar: Grammar) -> Iterator[str]:
 
 
 def link_faults(trees: Sequence[Node], lines: Iterable[str]) -> Iterator[str]:
-    """Rows of a ``.links`` file that do not lead from a ``*pro*`` of the document to words of it."""
-    pronouns = {(n, e.gap, e.leaf.pronoun) for n, tree in enumerate(trees, 1) for e in list_empties(tree)}
+    """Yield a fault for each row of a ``.links`` file that does not lead from a ``*pro*`` to earlier words."""
+    pronouns = {
+        (number, empty.gap, empty.leaf.pronoun) for number, tree in enumerate(trees, 1) for empty in list_empties(tree)
+    }
     words = dict(enumerate(map(overt_words, trees), 1))
     for line, row in enumerate(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE), 2):
         try:

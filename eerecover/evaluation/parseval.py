@@ -10,7 +10,7 @@ Bracket = tuple[str, int, int]
 _COLLINS = frozenset({",", ":", "``", "''", "."})
 # The tags that each custom deletes. evalb's COLLINS.prm does not know PU, so under it Chinese punctuation counts.
 PUNCTUATION = {"collins": _COLLINS, "deleted": _COLLINS | {"PU"}}
-_EQUAL = {"PRT": "ADVP"}
+_EQUAL = {"PRT": "ADVP"}  # labels that evalb counts as one
 
 
 class Parse(NamedTuple):
@@ -22,19 +22,22 @@ class Parse(NamedTuple):
 
 
 def read_parse(tree: Node) -> Parse:
-    """
-    >>> from eerecover.io.reader import read_tree
+    """Return the tags, words and labelled brackets of a tree.
+
     >>> read_parse(read_tree("( (IP (NP-SBJ (-NONE- *pro*)) (VP-1 (VV 睡)) (PU 。)))")).brackets
     [('VP', 0, 1), ('IP', 0, 2)]
     """
-    tags, words, brackets = parse = Parse([], [], [])
+    tags: list[str] = []
+    words: list[str] = []
+    brackets: list[Bracket] = []
 
     def visit(node: Node) -> None:
         if node.word is None:
             start = len(words)
             for child in node.children:
                 visit(child)  # noqa: F821
-            if len(words) > start and (category := parse_label(node.label).category) not in ROOT_LABELS:
+            category = parse_label(node.label).category
+            if len(words) > start and category not in ROOT_LABELS:
                 brackets.append((category, start, len(words)))
         elif not is_empty(node):
             tags.append(node.label)
@@ -42,14 +45,22 @@ def read_parse(tree: Node) -> Parse:
 
     visit(tree)
     del visit  # it refers to itself, which would leave the tree to the garbage collector
-    return parse
+    return Parse(tags, words, brackets)
 
 
 def scored_brackets(gold: Parse, test: Parse, punctuation: str) -> tuple[list[Bracket], list[Bracket]]:
-    """Unlike in evalb, the gold tags say what is punctuation on both sides, and a failed parse is not left out."""
-    kept = [0, *accumulate(tag not in PUNCTUATION[punctuation] for tag in gold.tags)]
+    """Return the gold and the test brackets that are scored, under one of the customs in ``PUNCTUATION``.
+
+    Unlike in evalb, the gold tags say what is punctuation on both sides, and a failed parse is not left out.
+    """
+    # Each gap's position once punctuation is deleted.
+    positions = [0, *accumulate(tag not in PUNCTUATION[punctuation] for tag in gold.tags)]
 
     def renumber(parse: Parse) -> list[Bracket]:
-        return [(_EQUAL.get(name, name), kept[a], kept[b]) for name, a, b in parse.brackets if kept[b] > kept[a]]
+        return [
+            (_EQUAL.get(category, category), positions[start], positions[end])
+            for category, start, end in parse.brackets
+            if positions[end] > positions[start]
+        ]
 
     return renumber(gold), renumber(test)

@@ -21,10 +21,13 @@ class Scored(NamedTuple):
 
     @classmethod
     def of(cls, place: str, tree: Node) -> "Scored":
+        """Return the scorer's view of a tree."""
         return cls(place, read_parse(tree), list_empties(tree), tree)
 
 
 class Report:
+    """One system's scores and causes of mistakes, added up sentence by sentence."""
+
     def __init__(self, punctuation: str) -> None:
         self._punctuation = punctuation
         self.scores = Scores()
@@ -33,6 +36,7 @@ class Report:
         self.latest: dict[str, tuple[int, int, int]] = {}  # the last sentence's gold, test and right items
 
     def add(self, gold: Scored, test: Scored) -> list[Mistake]:
+        """Score one sentence, and return its mistakes."""
         before = [(counts.gold, counts.test, counts.right) for counts in self.metrics.values()]
         self.scores.add_empties(gold.empties, test.empties)
         self.metrics["brackets"].add(*scored_brackets(gold.parse, test.parse, self._punctuation))
@@ -43,10 +47,15 @@ class Report:
         return mistakes
 
     def signature(self, match: str = "gap") -> str:
-        """What a reader needs to know to compare a score."""
-        custom = f"|punctuation:{self._punctuation}" if match == "brackets" else ""
-        return f"match:{match}{custom}|trees:{self.scores.trees}|version:{__version__}"
+        """Return what a reader needs to know to compare a score with another."""
+        fields = [f"match:{match}"]
+        if match == "brackets":
+            fields.append(f"punctuation:{self._punctuation}")
+        return "|".join([*fields, f"trees:{self.scores.trees}", f"version:{__version__}"])
 
     def as_dict(self) -> dict[str, Any]:
-        signed = {name: {**c.as_dict(), "signature": self.signature(name)} for name, c in self.metrics.items()}
-        return self.scores.as_dict() | signed | {"causes": self.causes, "signature": self.signature()}
+        """Return the report as ``score --json`` has it."""
+        result = self.scores.as_dict()
+        for name, counts in self.metrics.items():
+            result[name] = {**counts.as_dict(), "signature": self.signature(name)}
+        return result | {"causes": self.causes, "signature": self.signature()}

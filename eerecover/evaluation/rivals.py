@@ -19,7 +19,8 @@ class Rival:
         """Score this system's tree, and pair it with the tree that ``scored`` was given last."""
         self._report.add(gold, tree)
         for metric, counts in scored.latest.items():
-            self.outcomes[metric][counts + self._report.latest[metric][1:]] += 1
+            _, found, right = self._report.latest[metric]
+            self.outcomes[metric][(*counts, found, right)] += 1
 
 
 def comparisons(rivals: Sequence[Rival], seed: int) -> dict[str, Any]:

@@ -29,23 +29,27 @@ class Counts:
 
     @property
     def precision(self) -> float:
+        """The percentage of test items that are right."""
         return 100 * self.right / self.test if self.test else 0.0
 
     @property
     def recall(self) -> float:
+        """The percentage of gold items that were found."""
         return 100 * self.right / self.gold if self.gold else 0.0
 
     @property
     def f(self) -> float:
+        """The harmonic mean of precision and recall."""
         return 200 * self.right / (self.gold + self.test) if self.right else 0.0
 
     def as_dict(self) -> dict[str, float]:
+        """Return the rounded rates and the counts."""
         rates = {"precision": round(self.precision, 2), "recall": round(self.recall, 2), "f": round(self.f, 2)}
         return {**rates, "gold": self.gold, "test": self.test, "right": self.right}
 
 
 def items(metric: str, empties: list[EmptyLeaf]) -> list[Hashable]:
-    """What one metric counts in a tree."""
+    """Return what one of ``METRICS`` counts among a tree's empty elements."""
     if metric == "position":
         return list({empty.gap for empty in empties})
     if metric == "typed":
@@ -65,26 +69,40 @@ class Scores:
     pronouns: Counts = field(default_factory=Counts)
 
     def add(self, gold: Node, test: Node) -> None:
+        """Score one tree against its gold tree."""
         self.add_empties(list_empties(gold), list_empties(test))
 
     def add_empties(self, wanted: list[EmptyLeaf], found: list[EmptyLeaf]) -> None:
+        """Score the elements that were found in one sentence against the gold ones."""
         self.trees += 1
         for metric, counts in self.metrics.items():
             counts.add(items(metric, wanted), items(metric, found))
         for kind in {empty.leaf.type for empty in wanted + found}:
-            self.types[kind].add(*([e.gap for e in side if e.leaf.type == kind] for side in (wanted, found)))
-        typed = [
-            [(e.gap, e.leaf.pronoun) for e in side if e.leaf.type == DROPPED_PRONOUN and e.leaf.pronoun]
-            for side in (wanted, found)
-        ]
-        shared = (Counter(gap for gap, _ in typed[0]) & Counter(gap for gap, _ in typed[1])).total()
-        self.pronouns.gold += shared
-        self.pronouns.test += shared
-        self.pronouns.right += (Counter(typed[0]) & Counter(typed[1])).total()
+            self.types[kind].add(_gaps_of(kind, wanted), _gaps_of(kind, found))
+        self._add_pronouns(_pronouns_of(wanted), _pronouns_of(found))
+
+    def _add_pronouns(self, wanted: list[tuple[int, str]], found: list[tuple[int, str]]) -> None:
+        """Compare the pronouns at the gaps where both sides have one."""
+        shared_gaps = Counter(gap for gap, _ in wanted) & Counter(gap for gap, _ in found)
+        self.pronouns.gold += shared_gaps.total()
+        self.pronouns.test += shared_gaps.total()
+        self.pronouns.right += (Counter(wanted) & Counter(found)).total()
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the scores as ``score --json`` has them."""
         result: dict[str, Any] = {metric: counts.as_dict() for metric, counts in self.metrics.items()}
         result["by_type"] = {kind: counts.as_dict() for kind, counts in sorted(self.types.items())}
         if self.pronouns.gold:
             result["pronouns"] = {"accuracy": round(self.pronouns.recall, 2), "compared": self.pronouns.gold}
         return {**result, "trees": self.trees}
+
+
+def _gaps_of(kind: str, empties: list[EmptyLeaf]) -> list[int]:
+    """Return the gap of each element of one type."""
+    return [empty.gap for empty in empties if empty.leaf.type == kind]
+
+
+def _pronouns_of(empties: list[EmptyLeaf]) -> list[tuple[int, str]]:
+    """Return the gap and the pronoun of each ``*pro*`` that has one."""
+    dropped = [empty for empty in empties if empty.leaf.type == DROPPED_PRONOUN]
+    return [(empty.gap, empty.leaf.pronoun) for empty in dropped if empty.leaf.pronoun]

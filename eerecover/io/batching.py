@@ -14,7 +14,7 @@ def bounded_batches(
     starts_document: Callable[[Item], bool] = lambda _: False,
     ends_batch: Callable[[Item], bool] = lambda _: False,
 ) -> Iterator[list[Item]]:
-    """Return the items in batches of about ``length``, or fewer where their sizes add up to ``MAX_SIZE``.
+    """Yield the items in batches of about ``length``, or fewer where their sizes add up to ``MAX_SIZE``.
 
     A document is cut after every ``length`` items, and wherever else its own sizes require, so that its cuts depend on
     no other document. Short documents share a batch. After an item that ``ends_batch``, the batch is given out before
@@ -24,7 +24,9 @@ def bounded_batches(
     [3, 1, 2]
     """
     batch: list[Item] = []
-    number = batch_size = document_size = 0  # the last is of the document's part of the batch
+    number = 0  # of the item in its document
+    batch_size = 0
+    document_size = 0  # of the document's part of the batch
     for item in items:
         item_size = size(item)
         if starts_document(item):
@@ -34,11 +36,15 @@ def bounded_batches(
             is_full = number % length == 0 or document_size + item_size > MAX_SIZE
         if batch and is_full:
             yield batch
-            batch, batch_size, document_size = [], 0, 0
+            batch = []
+            batch_size = document_size = 0
         batch.append(item)
-        number, batch_size, document_size = number + 1, batch_size + item_size, document_size + item_size
+        number += 1
+        batch_size += item_size
+        document_size += item_size
         if ends_batch(item):
             yield batch
-            batch, batch_size, document_size = [], 0, 0
+            batch = []
+            batch_size = document_size = 0
     if batch:
         yield batch

@@ -20,26 +20,25 @@ def to_node(tree: Any) -> Node:
     if isinstance(tree, str):
         return read_tree(tree)
     if _is_stanza(tree):
-        return _convert(
-            tree, lambda node: (node.label, [child if child.children else child.label for child in node.children])
-        )
+        return _convert(tree, _stanza_parts)
     if isinstance(tree, list) and callable(getattr(tree, "label", None)):
-        return _convert(tree, lambda node: (node.label(), node))
+        return _convert(tree, _nltk_parts)
     raise TypeError(f"expected a tree as str, nltk.Tree or stanza Tree, not {type(tree).__name__}")
 
 
 def like(original: Any, tree: Node) -> Any:
-    """A new tree of the class of ``original``."""
+    """Return the tree in the class of ``original``: a string, an nltk tree or a stanza tree."""
     if isinstance(original, str):
         return write_tree(tree, indented="\n" in original.strip())
-    kind, stanza = type(original), _is_stanza(original)
+    kind = type(original)
+    is_stanza = _is_stanza(original)
     # An nltk ProbabilisticTree cannot be printed without one. nltk's own conversion also gives each node 1.0.
     keywords = {"prob": 1.0} if hasattr(original, "prob") else {}
 
     def children_of(node: Node) -> list[Any]:
         if node.word is None:
             return [kind(child.label, children_of(child), **keywords) for child in node.children]
-        return [kind(word) if stanza else word for word in node.word.split(LEAF_SEPARATOR)]
+        return [kind(word) if is_stanza else word for word in node.word.split(LEAF_SEPARATOR)]
 
     if keywords and original.prob() is not None:
         return kind(tree.label, children_of(tree), prob=original.prob())
@@ -47,18 +46,32 @@ def like(original: Any, tree: Node) -> Any:
 
 
 def _is_stanza(tree: Any) -> bool:
+    """Return whether the tree is stanza's. It cannot be, unless stanza has been imported."""
     module = sys.modules.get("stanza.models.constituency.parse_tree")
     return module is not None and isinstance(tree, module.Tree)
 
 
+def _stanza_parts(node: Any) -> tuple[Any, list[Any]]:
+    """Return a stanza node's label and children, with each word as a string."""
+    return node.label, [child if child.children else child.label for child in node.children]
+
+
+def _nltk_parts(node: Any) -> tuple[Any, list[Any]]:
+    """Return an nltk node's label and children."""
+    return node.label(), node
+
+
 def _convert(tree: Any, parts: Callable[[Any], tuple[Any, list[Any]]]) -> Node:
+    """Return another library's tree as ours. ``parts`` gives the label and the children of one of its nodes."""
     size = 0
 
     def visit(node: Any, depth: int) -> Node:
         nonlocal size
         size += 1
-        if depth > MAX_RECOVERED_DEPTH or size > MAX_RECOVERED_NODES:
-            raise InputError(TOO_DEEP if depth > MAX_RECOVERED_DEPTH else TOO_LARGE)
+        if depth > MAX_RECOVERED_DEPTH:
+            raise InputError(TOO_DEEP)
+        if size > MAX_RECOVERED_NODES:
+            raise InputError(TOO_LARGE)
         label, children = parts(node)
         label = "" if label is None else str(label)
         if children and all(isinstance(child, str) for child in children):

@@ -12,7 +12,8 @@ from eerecover.io.files import TreeFile, find_files
 from eerecover.io.writer import escape
 from eerecover.trees.node import Node, overt_words
 
-PARSED_SUFFIX, BEAM_SUFFIX = ".parsed", ".beam"
+PARSED_SUFFIX = ".parsed"
+BEAM_SUFFIX = ".beam"
 PARSERS = ("parsed", "beam")  # the forms of a document that a real parser made
 
 
@@ -35,11 +36,12 @@ class GoldDocument(NamedTuple):
         return self.beam if parser == "beam" else self.parsed
 
     def speaker(self, number: int) -> str | None:
+        """Return who speaks the tree with this number, if that is known."""
         return self.speakers[number] if self.speakers else None
 
 
 def same_words(gold: Node, test: Node) -> bool:
-    """Whether two trees are of one sentence. A failed parse, which has no words, is of any."""
+    """Return whether two trees are of one sentence. A failed parse, which has no words, is of any."""
     found = overt_words(test)
     return not found or list(map(escape, found)) == list(map(escape, overt_words(gold)))
 
@@ -50,13 +52,16 @@ def read_corpus(names: Iterable[str | Path | TreeFile], encoding: str | None = N
 
 
 def read_documents(file: TreeFile) -> Iterator[GoldDocument]:
+    """Yield the documents of one file, with what the files beside it say about them."""
     documents = list(replace(file).documents())  # a copy, so that the encoding found is not taken for a named one
     records = [record for document in documents for record in document]
     trees = [record.tree for record in records if record.tree is not None]
-    parsed, beam = _parses(file, PARSED_SUFFIX, trees), _parses(file, BEAM_SUFFIX, trees)
+    parsed = _parses(file, PARSED_SUFFIX, trees)
+    beam = _parses(file, BEAM_SUFFIX, trees)
     links = read_links(file, trees)
     speakers = list(read_speakers(file, len(trees))) or [record.speaker for record in records]
-    speakers = speakers if any(speakers) else []
+    if not any(speakers):
+        speakers = []
     start = 0
     for document in documents:
         end = start + len(document)
@@ -76,7 +81,8 @@ def _parses(file: TreeFile, suffix: str, gold: list[Node]) -> list[Node]:
     path = path_beside(file, suffix)
     if path is None or file.suffix in (PARSED_SUFFIX, BEAM_SUFFIX):
         return []
-    records = [(r.line, r.tree) for r in TreeFile(path, path, file.encoding).records() if r.tree is not None]
+    parses = TreeFile(path, path, file.encoding)
+    records = [(record.line, record.tree) for record in parses.records() if record.tree is not None]
     if len(records) != len(gold):
         raise InputError(f"{path}: {len(records)} trees, but {file.name} has {len(gold)}; parse it again or remove it")
     for wanted, (line, tree) in zip(gold, records, strict=True):

@@ -18,7 +18,8 @@ from eerecover.errors import InputError
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5"]
 # chardet has one name for all forms of Big5. Windows' form is the usual one, and differs in signs such as ～.
 _CODECS = {"big5hkscs": "cp950"}
-_CHUNK = 1 << 17
+_CHUNK = 1 << 17  # bytes
+_GZIP_SIGNATURE = b"\x1f\x8b"
 _NOT_TEXT = re.compile("\0")
 # Any Big5 is valid GB18030, where its punctuation and commonest characters fall among those for private use.
 _NOT_GB18030_TEXT = re.compile("[\0\ue4c6-\ue765]")
@@ -30,7 +31,7 @@ _CHINESE_IN_UTF8 = re.compile(
 
 @contextmanager
 def open_bytes(path: Path | None, remedy: str) -> Iterator[BinaryIO]:
-    """None is standard input. A file whose name ends in ``.gz`` is unpacked."""
+    """Open a file, or standard input for None. A ``.gz`` is unpacked. ``remedy`` is the advice if it is unreadable."""
     try:
         if path is None:
             yield sys.stdin.buffer
@@ -63,7 +64,9 @@ class DecodedText:
         for number, piece in enumerate(self._decode()):
             text = newlines.decode(piece.removeprefix("\ufeff") if number == 0 else piece)
             picked_gb18030 = self.encoding == "gb18030" and not self._named
-            if junk := (_NOT_GB18030_TEXT if picked_gb18030 else _NOT_TEXT).search(text):
+            not_text = _NOT_GB18030_TEXT if picked_gb18030 else _NOT_TEXT
+            junk = not_text.search(text)
+            if junk:
                 raise self._undecodable(text[: junk.start()])
             self._line += text.count("\n")
             yield text
@@ -73,8 +76,9 @@ class DecodedText:
         return self._stream.read1(_CHUNK) if self._line_buffered else self._stream.read(_CHUNK)
 
     def _decode(self) -> Iterator[str]:
+        """Yield the text in pieces, up to the first byte that cannot be decoded."""
         chunk = self._read()
-        if chunk.startswith(b"\x1f\x8b"):
+        if chunk.startswith(_GZIP_SIGNATURE):
             raise InputError(f"{self._name}: this is gzip data; end the file's name in .gz, or unpack it first")
         if not self._named:
             while chunk and chunk.isascii() and b"\0" not in chunk:
@@ -109,6 +113,7 @@ class DecodedText:
         return chunk
 
     def _undecodable(self, before: str = "") -> InputError:
+        """Return the error for a fault that follows ``before`` in the current piece."""
         line = self._line + before.count("\n")
         return InputError(
             f"{self._name}:{line}: not text in {self._named or self.encoding}; if the file is cut short or mixes "

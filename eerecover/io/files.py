@@ -7,14 +7,14 @@ from pathlib import Path
 
 from eerecover.errors import InputError, NoTreesError
 from eerecover.io.brackets.line_ends import CurrentLine, with_line_ends
-from eerecover.io.containers import read_container, read_opening
+from eerecover.io.containers.detection import read_container, read_opening
 from eerecover.io.decoding import DecodedText, open_bytes
 from eerecover.io.folders import walk_folder
 from eerecover.io.lines import split_lines
 from eerecover.io.reader import Record, read_records
 
-# CTB 5's, then the genres of CTB 8 and 9.
-CTB_SUFFIXES = (".fid", ".nw", ".mz", ".bn", ".bc", ".wb", ".df", ".sc", ".cs")
+_GENRE_SUFFIXES = (".nw", ".mz", ".bn", ".bc", ".wb", ".df", ".sc", ".cs")  # of CTB 8 and 9
+CTB_SUFFIXES = (".fid", *_GENRE_SUFFIXES)  # .fid is CTB 5's
 _TREE_SUFFIXES = (".mrg", ".tree", ".trees", ".penn", ".ptb", ".ctb", ".txt", ".parse", *CTB_SUFFIXES)
 _CONTAINER_ENDINGS = (".onf", "conll", ".conllu")
 # What lies beside a file of trees, in our own layout and in OntoNotes.
@@ -40,6 +40,7 @@ class TreeFile:
 
     @property
     def name(self) -> str:
+        """What messages call the input."""
         return "<stdin>" if self.path is None else str(self.path)
 
     @property
@@ -48,38 +49,53 @@ class TreeFile:
 
     @property
     def stem(self) -> str:
+        """The file's name without its extension or ``.gz``."""
         return self._unpacked.stem
 
     @property
     def suffix(self) -> str:
-        """In lower case, and without ``.gz``."""
+        """The file's extension, in lower case and without ``.gz``."""
         return self._unpacked.suffix.lower()
 
     @property
     def genre(self) -> str:
-        """By CTB's extension or OntoNotes' folder, or else the name up to its last hyphen."""
-        if self.suffix in CTB_SUFFIXES[1:]:
+        """The genre, by CTB's extension or OntoNotes' folder, or else the name up to its last hyphen."""
+        if self.suffix in _GENRE_SUFFIXES:
             return self.suffix[1:]
-        folders = (name for name in (self.path or self.relative).parts[-4:-1] if name in _GENRE_FOLDERS)
-        return next(folders, None) or self.stem.rpartition("-")[0] or "other"
+        for folder in (self.path or self.relative).parts[-4:-1]:  # OntoNotes has genre/source/section/file
+            if folder in _GENRE_FOLDERS:
+                return folder
+        return self.stem.rpartition("-")[0] or "other"
 
     def beside(self, suffix: str) -> Path | None:
-        """The file of the same name with this extension, if there is one."""
-        return path if self.path and (path := self.path.with_name(self.stem + suffix)).is_file() else None
+        """Return the file of the same name with this extension, if there is one."""
+        if self.path is None:
+            return None
+        path = self.path.with_name(self.stem + suffix)
+        return path if path.is_file() else None
 
     def mirrored(self, suffix: str | None) -> Path:
-        """Its place in an output folder. With no new extension, bracketed trees keep their name."""
-        suffix = suffix or (".mrg" if self.suffix.endswith(_CONTAINER_ENDINGS) else None)
-        packed = ".gz" if self._unpacked != self.relative and suffix != ".html" else ""
-        return self.relative.with_name(self.stem + suffix + packed) if suffix else self.relative
+        """Return the file's place in an output folder. With no new extension, bracketed trees keep their name."""
+        if not suffix:
+            if not self.suffix.endswith(_CONTAINER_ENDINGS):
+                return self.relative
+            suffix = ".mrg"
+        is_packed = self._unpacked != self.relative
+        if is_packed and suffix != ".html":  # a browser opens no packed page
+            suffix += ".gz"
+        return self.relative.with_name(self.stem + suffix)
 
     def records(self, skim: bool = False) -> Iterator[Record]:
-        """Stream the file. Afterwards ``encoding`` names the encoding that was used. A folder's notes give nothing."""
+        """Yield the file's records. Afterwards ``encoding`` names the encoding that was used.
+
+        A file with no trees gives nothing if it was found in a folder, and an error if it was named.
+        """
         try:
             with open_bytes(self.path, "check the path and its rights") as stream:
                 text = DecodedText(stream, self.name, self.encoding, self.line_buffered)
                 for record in self._read(iter(text), skim):
-                    self.has_trees = self.has_trees or record.tree is not None
+                    if record.tree is not None:
+                        self.has_trees = True
                     yield record
                 self.encoding = text.encoding
         except NoTreesError:
@@ -87,19 +103,20 @@ class TreeFile:
                 raise
 
     def _read(self, text: Iterator[str], skim: bool) -> Iterator[Record]:
+        """Return the records of the text, from the reader that its format needs."""
         opening = read_opening(text)
         pieces = chain([opening], text)
         contained = read_container(opening, split_lines(pieces, self.name), self.name)
         self.is_container = contained is not None
+        if contained is not None:
+            return with_line_ends(contained, lambda _: "\n") if self.line_buffered else contained
         if not self.line_buffered:
-            return contained or read_records(pieces, self.name, skim=skim)
-        if contained:
-            return with_line_ends(contained, lambda _: "\n")
+            return read_records(pieces, self.name, skim=skim)
         line = CurrentLine()
         return with_line_ends(read_records(line.follow(pieces), self.name, skim=skim), line.rest_after)
 
     def documents(self) -> Iterator[list[Record]]:
-        """The records that have a tree, a document at a time."""
+        """Yield the records that have a tree, a document at a time."""
         document: list[Record] = []
         for record in self.records():
             if document and (record.starts_document or record.tree is None):
@@ -160,6 +177,7 @@ def visible_files(folder: Path) -> list[Path]:
 def _list_folder(
     folder: Path, encoding: str | None, sidecars: Sequence[str], why_not_read: Callable[[Path], str | None]
 ) -> Listing:
+    """Return the inputs in one folder, and the reason for each path that is left out."""
     contents = walk_folder(folder)
     left_out = {folder / path: reason for path, reason in contents.left_out.items()}
     if not contents.files:
@@ -172,16 +190,22 @@ def _list_folder(
         elif any(Path(f"{path}{ending}") in files for ending in _CORENLP_ENDINGS) and not _holds_a_tree(file):
             left_out[path] = "the text of a parser's output"
     files = {path: file for path, file in files.items() if path not in left_out}
-    named = {path: file for path, file in files.items() if is_named_as_trees(file, files.__contains__)}
-    if any(file.suffix in _TREE_SUFFIXES for file in named.values()):
-        chosen = {path: file for path, file in files.items() if path in named or path.name.endswith(".txt.out")}
-    else:
-        chosen = {path: file for path, file in files.items() if not (named and file.suffix in _COMPANIONS)}
+    chosen = _files_of_trees(files)
     read_beside = {file.beside(suffix) for file in chosen.values() for suffix in sidecars}
     for path in files.keys() - chosen.keys() - read_beside:
         is_container = files[path].suffix.endswith(_CONTAINER_ENDINGS)
         left_out[path] = "beside bracketed trees of the same name" if is_container else "no treebank's extension"
     return Listing(list(chosen.values()), left_out)
+
+
+def _files_of_trees(files: dict[Path, TreeFile]) -> dict[Path, TreeFile]:
+    """Return those of a folder's files that are read: the ones with a treebank's extension, or else nearly all."""
+    named = {path: file for path, file in files.items() if is_named_as_trees(file, lambda other: other in files)}
+    if any(file.suffix in _TREE_SUFFIXES for file in named.values()):
+        return {path: file for path, file in files.items() if path in named or path.name.endswith(".txt.out")}
+    if named:  # containers alone
+        return {path: file for path, file in files.items() if file.suffix not in _COMPANIONS}
+    return files
 
 
 def _holds_a_tree(file: TreeFile) -> bool:
@@ -192,8 +216,12 @@ def _holds_a_tree(file: TreeFile) -> bool:
 
 
 def is_named_as_trees(file: TreeFile, is_read: Callable[[Path], bool] = lambda _: True) -> bool:
-    """A container is passed over where the same document has a plain file of trees, as in OntoNotes."""
-    if file.suffix.endswith(_CONTAINER_ENDINGS):
-        plain = (file.beside(s + packed) for s in _TREE_SUFFIXES if s != ".txt" for packed in ("", ".gz"))
-        return not any(path and is_read(path) for path in plain)
-    return file.suffix in _TREE_SUFFIXES
+    """Return whether the file has the extension of trees, or of a format that holds them.
+
+    A container is passed over where the same document has a plain file of trees that ``is_read``, as in OntoNotes.
+    """
+    if not file.suffix.endswith(_CONTAINER_ENDINGS):
+        return file.suffix in _TREE_SUFFIXES
+    suffixes = [suffix + packed for suffix in _TREE_SUFFIXES if suffix != ".txt" for packed in ("", ".gz")]
+    plain_files = (file.beside(suffix) for suffix in suffixes)
+    return not any(path is not None and is_read(path) for path in plain_files)

@@ -24,10 +24,11 @@ class TextFile:
 
     @property
     def name(self) -> str:
+        """What messages call the input."""
         return "<stdin>" if self.path == "-" else str(self.path)
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line without its end, numbered from 1."""
+        """Yield each line without its end, numbered from 1."""
         with open_bytes(None if self.path == "-" else Path(self.path), "name a readable text file") as stream:
             text = DecodedText(stream, self.name, self.encoding, self.line_buffered)
             yield from split_lines(text, self.name)
@@ -35,7 +36,9 @@ class TextFile:
 
 
 def split_lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
-    number, rest = 0, ""
+    """Yield each line of a text that arrives in pieces, without its end and numbered from 1."""
+    number = 0
+    rest = ""
     for piece in pieces:
         *whole, rest = (rest + piece).split("\n")
         if len(whole[0] if whole else rest) > MAX_LINE:
@@ -43,5 +46,6 @@ def split_lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
         for line in whole:
             number += 1
             yield number, line.lstrip("\ufeff")  # files joined with cat have a BOM inside
-    if rest := rest.lstrip("\ufeff"):
+    rest = rest.lstrip("\ufeff")
+    if rest:
         yield number + 1, rest

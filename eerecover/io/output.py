@@ -40,13 +40,12 @@ def open_atomically(path: Path, mode: str, **options: Any) -> IO[Any]:
 
 @contextmanager
 def open_text(path: Path) -> Iterator[IO[str]]:
-    """UTF-8 with Unix line ends. A name in ``.gz`` has it packed, with no date, so that runs agree."""
+    """Open a file to write UTF-8 with Unix line ends. A ``.gz`` is packed, with no date, so that runs agree."""
     if path.suffix.lower() != ".gz":
         with open_atomically(path, "w", encoding="utf-8", errors="surrogateescape", newline="\n") as stream:
             yield stream
         return
-    with (
-        open_atomically(path, "wb") as raw,
-        io.TextIOWrapper(gzip.GzipFile("", "wb", 6, raw, mtime=0), "utf-8", "surrogateescape", "\n") as stream,
-    ):
-        yield stream
+    with open_atomically(path, "wb") as raw:
+        packed = gzip.GzipFile(filename="", mode="wb", compresslevel=6, fileobj=raw, mtime=0)
+        with io.TextIOWrapper(packed, encoding="utf-8", errors="surrogateescape", newline="\n") as stream:
+            yield stream

@@ -30,11 +30,13 @@ def digest(*parts: object) -> str:
 
 
 def file_digest(path: Path) -> str:
+    """Return a digest of the file's bytes."""
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def is_receipt_file(path: Path) -> bool:
+    """Return whether the path names the hidden file that holds an output's receipt."""
     return path.name.startswith(".") and path.name.endswith(_SUFFIX)
 
 
@@ -50,7 +52,8 @@ def write_receipt(output: Path, receipt: Receipt, is_needed: bool) -> None:
 def read_receipt(output: Path) -> Receipt | None:
     """Return the file's receipt, or None if it has none or has been changed since."""
     with suppress(OSError, ValueError):
-        origin, recipe, content = (_get_attribute(output) or _receipt_file(output).read_bytes()).decode().split(" ")
+        data = _get_attribute(output) or _receipt_file(output).read_bytes()
+        origin, recipe, content = data.decode().split(" ")
         if content == file_digest(output):
             return Receipt(origin, recipe)
     return None
@@ -61,6 +64,7 @@ def _receipt_file(output: Path) -> Path:
 
 
 def _set_attribute(path: Path, data: bytes) -> bool:
+    """Store the data as an extended attribute, and return whether that worked."""
     if sys.platform == "linux":
         with suppress(OSError):
             os.setxattr(path, _ATTRIBUTE, data)

@@ -23,20 +23,21 @@ class EmptyLeaf(NamedTuple):
 
 
 def list_empties(tree: Node) -> list[EmptyLeaf]:
-    """Every empty leaf, left to right.
+    """Return every empty leaf, left to right.
 
-    >>> from eerecover.io.reader import read_tree
-    >>> [(e.gap, e.antecedent) for e in list_empties(read_tree("(IP (NP-1 (NN 茶)) (VP (VV 喝) (NP (-NONE- *T*-1))))"))]
+    >>> tree = read_tree("(IP (NP-1 (NN 茶)) (VP (VV 喝) (NP (-NONE- *T*-1))))")
+    >>> [(empty.gap, empty.antecedent) for empty in list_empties(tree)]
     [(2, (0, 1))]
     """
-    leaves: list[tuple[int, Node, str]] = []
-    hosts: dict[int, tuple[int, int]] = {}
-    spans: dict[int | None, tuple[int, int]] = {}
+    leaves: list[tuple[int, Node, str]] = []  # each with its gap and its parent's label
+    hosts: dict[int, tuple[int, int]] = {}  # by the leaf's number
+    spans: dict[int | None, tuple[int, int]] = {}  # by index
     gap = 0
 
     def visit(node: Node, parent: str) -> None:
         nonlocal gap
-        start, first = gap, len(leaves)
+        start = gap
+        first_leaf = len(leaves)
         if is_empty(node):
             leaves.append((gap, node, parent))
         elif node.word is not None:
@@ -44,7 +45,7 @@ def list_empties(tree: Node) -> list[EmptyLeaf]:
         for child in node.children:
             visit(child, node.label)  # noqa: F821
         if gap > start:
-            for number in range(first, len(leaves)):
+            for number in range(first_leaf, len(leaves)):
                 hosts.setdefault(number, (start, gap))
         coindex = parse_label(node.label).coindex
         # An index is sometimes repeated on the trace's own wrapper; a node with words wins.
@@ -53,9 +54,9 @@ def list_empties(tree: Node) -> list[EmptyLeaf]:
 
     visit(tree, "")
     del visit  # it refers to itself, which would leave the tree to the garbage collector
-    occurrences = []
+    empties = []
     for number, (position, node, wrapper) in enumerate(leaves):
         leaf = parse_leaf(node.word or "")
         host = hosts.get(number, (position, position))
-        occurrences.append(EmptyLeaf(position, leaf, parse_label(wrapper), host, spans.get(leaf.coindex), node, number))
-    return occurrences
+        empties.append(EmptyLeaf(position, leaf, parse_label(wrapper), host, spans.get(leaf.coindex), node, number))
+    return empties

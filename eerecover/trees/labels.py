@@ -53,10 +53,11 @@ def parse_label(text: str) -> Label:
     >>> parse_label("NP-SBJ-1=3")
     Label(category='NP', functions=('SBJ',), coindex=1, gapping=3)
     """
-    first = None if text.startswith(("-", "=")) else _SUFFIX.search(text)
-    if first is None:
+    first = _SUFFIX.search(text)
+    if first is None or text.startswith(("-", "=")):
         return Label(intern(text))
-    functions, numbers = [], {}
+    functions = []
+    numbers = {}
     for mark, part in _SUFFIX.findall(text, first.start()):
         if _NUMBER.fullmatch(part):
             numbers[mark] = int(part)
@@ -75,7 +76,8 @@ def parse_leaf(text: str) -> Leaf:
     found = _LEAF.fullmatch(text)
     if found is None:
         return Leaf(text)
-    return Leaf(found[1], int(found[2]) if found[2] else None, found[3])
+    kind, coindex, pronoun = found.groups()
+    return Leaf(kind, int(coindex) if coindex else None, pronoun)
 
 
 def with_coindex(text: str, coindex: int) -> str:

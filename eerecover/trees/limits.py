@@ -13,7 +13,12 @@ MAX_RECOVERED_NODES = 5 * MAX_NODES
 MAX_RECOVERED_CHARACTERS = 2 * MAX_TREE_CHARACTERS
 
 
+_LONGEST_PRONOUN = 4  # in characters
+
+
 class _Size(NamedTuple):
+    """The measures of a subtree that have a limit."""
+
     depth: int
     nodes: int
     characters: int
@@ -26,7 +31,9 @@ def exceeded_limit(tree: Node) -> str | None:
         return TOO_DEEP
     if size.nodes > MAX_NODES:
         return TOO_LARGE
-    return TOO_LONG if size.characters > MAX_TREE_CHARACTERS else None
+    if size.characters > MAX_TREE_CHARACTERS:
+        return TOO_LONG
+    return None
 
 
 def _measure(node: Node, level: int) -> _Size | None:
@@ -45,7 +52,7 @@ def _measure(node: Node, level: int) -> _Size | None:
             sizes.append(size)
     if node.children and not sizes:
         return None
-    if len(sizes) == 1 < len(node.children):  # a layer that holds an empty element
+    if len(sizes) == 1 and len(node.children) > 1:  # a layer that holds an empty element
         return sizes[0]
     return _Size(
         1 + max((size.depth for size in sizes), default=0),
@@ -56,4 +63,7 @@ def _measure(node: Node, level: int) -> _Size | None:
 
 def _may_be_restored_pronoun(node: Node) -> bool:
     """Return whether the node has the form of ``(NP-SBJ (PN 我))``: a function tag, and one short word."""
-    return "-" in node.label and len(node.children) == 1 and 0 < len(node.children[0].word or "") <= 4
+    if "-" not in node.label or len(node.children) != 1:
+        return False
+    word = node.children[0].word
+    return word is not None and 0 < len(word) <= _LONGEST_PRONOUN

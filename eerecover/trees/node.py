@@ -25,12 +25,12 @@ FAILED_PARSE = Node("", (Node(""),))  # (())
 
 
 def is_empty(node: Node) -> bool:
-    """Whether the node is the leaf of an empty element. CTB 3 has the mistyped tag ``-NONE-1``."""
+    """Return whether the node is the leaf of an empty element. CTB 3 has the mistyped tag ``-NONE-1``."""
     return node.word is not None and node.label.startswith(EMPTY_TAG)
 
 
 def walk(tree: Node) -> Iterator[Node]:
-    """Every node, parents first, left to right."""
+    """Yield every node, parents first, left to right."""
     stack = [tree]
     while stack:
         node = stack.pop()
@@ -39,12 +39,12 @@ def walk(tree: Node) -> Iterator[Node]:
 
 
 def tokens_of(tree: Node) -> list[Node]:
-    """The leaves, those of empty elements too."""
+    """Return the leaves, those of empty elements too."""
     return [node for node in walk(tree) if node.word is not None]
 
 
 def overt_words(tree: Node) -> list[str]:
-    """The words of the sentence, without empty elements."""
+    """Return the words of the sentence, without empty elements."""
     return [node.word for node in walk(tree) if node.word is not None and not is_empty(node)]
 
 
@@ -56,6 +56,7 @@ def map_nodes(tree: Node, change: Callable[[Node], Node]) -> Node:
 
 
 def last_leaf(tree: Node) -> Node:
+    """Return the rightmost leaf."""
     while tree.children:
         tree = tree.children[-1]
     return tree

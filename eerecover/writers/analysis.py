@@ -14,7 +14,8 @@ from eerecover.trees.inventory import list_empties
 from eerecover.trees.labels import DROPPED_PRONOUN
 from eerecover.trees.node import Node
 from eerecover.writers.text_drawing import draw_as_text
-from eerecover.writers.viewer.drawing import Note, Shade, draw
+from eerecover.writers.viewer.drawing import Shade, draw
+from eerecover.writers.viewer.layout import Note
 from eerecover.writers.viewer.page import for_notebook
 
 TreeT = TypeVar("TreeT")
@@ -36,7 +37,7 @@ class Analysis(Generic[TreeT]):
         return draw_as_text(to_node(self.tree))
 
     def _repr_html_(self) -> str:
-        """How a notebook draws it."""
+        """Return the picture that a notebook shows."""
         # The tree as it was before any pronoun became a word. It is no field, so ``asdict`` and ``==`` ignore it.
         tree, scores = vars(self).get("_drawn") or (to_node(self.tree), [None] * len(self.empties))
         return for_notebook(picture_of(tree, self.empties, self.clauses, scores))
@@ -58,6 +59,7 @@ def picture_of(
 
 
 def _note_lines(empty: Empty, pronoun_score: float | None) -> tuple[str, ...]:
+    """Return the lines that stand under an empty element in a picture."""
     lines = [f"{empty.score:.2f}"]
     if empty.pronoun:
         lines.append(empty.pronoun if pronoun_score is None else f"{empty.pronoun} {pronoun_score:.2f}")
@@ -71,6 +73,7 @@ def _note_lines(empty: Empty, pronoun_score: float | None) -> tuple[str, ...]:
 
 
 def _prediction_of_each_leaf(doc: Doc) -> list[Prediction]:
+    """Return each prediction once for each of the leaves that it put into the tree."""
     return [prediction for prediction in doc.predictions for _ in prediction.types]
 
 
@@ -86,7 +89,8 @@ def empties_of(doc: Doc) -> tuple[Empty, ...]:
         antecedent = prediction.referent if found.leaf.type == DROPPED_PRONOUN else None
         if found.antecedent:
             antecedent = Antecedent(doc.number, *found.antecedent, _text(doc.sentence, *found.antecedent))
-        label, score = str(found.wrapper._replace(coindex=None)), round(prediction.score, 4)
+        label = str(found.wrapper._replace(coindex=None))
+        score = round(prediction.score, 4)
         empties.append(Empty(found.gap, found.leaf.type, label, score, found.leaf.pronoun, antecedent))
     return tuple(empties)
 
@@ -107,25 +111,29 @@ def clauses_of(doc: Doc) -> tuple[Clause, ...]:
     positions = {clause: position for position, clause in enumerate(shown)}
     return tuple(
         Clause(
-            clause.start,
-            clause.end,
-            _text(sentence, clause.start, clause.end),
-            clause.level,
-            tuple(
-                Predicate(_span(sentence, verb), tuple(_span(sentence, node) for node in arguments))
-                for verb, arguments in clause.arguments.items()
-            ),
-            tuple(positions[subclause] for subclause in clause.subclauses),
+            start=clause.start,
+            end=clause.end,
+            text=_text(sentence, clause.start, clause.end),
+            level=clause.level,
+            predicates=_predicates(sentence, clause),
+            subclauses=tuple(positions[subclause] for subclause in clause.subclauses),
         )
         for clause in shown
     )
 
 
+def _predicates(sentence: Sentence, clause: ClauseNode) -> tuple[Predicate, ...]:
+    """Return a record of each of the clause's verbs, with its arguments."""
+    return tuple(
+        Predicate(_span(sentence, verb), tuple(_span(sentence, node) for node in arguments))
+        for verb, arguments in clause.arguments.items()
+    )
+
+
 def _adds_something(clause: ClauseNode) -> bool:
-    """False for the top of a sentence that is one clause."""
-    return bool(clause.arguments) or [(inner.start, inner.end) for inner in clause.subclauses] != [
-        (clause.start, clause.end)
-    ]
+    """Return False for the top of a sentence that is one clause, which would only repeat that clause."""
+    inner_spans = [(inner.start, inner.end) for inner in clause.subclauses]
+    return bool(clause.arguments) or inner_spans != [(clause.start, clause.end)]
 
 
 def _span(sentence: Sentence, node: int) -> Span:

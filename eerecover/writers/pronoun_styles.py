@@ -6,10 +6,20 @@ from eerecover.trees.node import Node, is_empty, map_nodes
 
 
 def restyle(tree: Node, style: str, grammar: Grammar) -> Node:
-    """Rewrite a tree that is in the style ``tag``. A leaf with an index stays a leaf, since a word cannot keep it."""
+    """Return a tree that is in the style ``tag`` in the given style: ``tag``, ``word`` or ``none``.
+
+    A leaf with an index stays a leaf, since a word cannot keep the index.
+
+    >>> tree = read_tree("(NP-SBJ (-NONE- *pro*:我))")
+    >>> [write_tree(restyle(tree, style, chinese)) for style in ("word", "none")]
+    ['(NP-SBJ (PN 我))', '(NP-SBJ (-NONE- *pro*))']
+    """
 
     def change(node: Node) -> Node:
-        if not is_empty(node) or (leaf := parse_leaf(node.word or "")).type != DROPPED_PRONOUN:
+        if not is_empty(node):
+            return node
+        leaf = parse_leaf(node.word or "")
+        if leaf.type != DROPPED_PRONOUN:
             return node
         if style == "none":
             return node._replace(word=str(leaf._replace(pronoun=None)))

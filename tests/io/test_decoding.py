@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from eerecover.errors import InputError
-from eerecover.io.containers import read_container, read_opening
+from eerecover.io.containers.detection import read_container, read_opening
 from eerecover.io.corpora.sidecars import read_speakers
 from eerecover.io.decoding import DecodedText
 from eerecover.io.files import TreeFile

@@ -19,7 +19,8 @@ class TextBuffer:
     def extend(self) -> None:
         """Wait for the end of one more line, or for as much of a long line as any tree needs."""
         dropped = max(self.position - LOOK_BACK, 0)
-        parts, size = [self.text[dropped:]], 0
+        parts = [self.text[dropped:]]
+        size = 0
         for piece in self._pieces:
             parts.append(piece)
             size += len(piece)
@@ -50,5 +51,7 @@ class TextBuffer:
         return max(end, self.position, len(self.text) - MAX_RECOVERED_CHARACTERS)
 
     def take(self, end: int) -> str:
-        start, self.position = self.position, end
+        """Return the text from ``position`` up to ``end``, and count it as read."""
+        start = self.position
+        self.position = end
         return self.text[start:end]

@@ -10,22 +10,26 @@ from eerecover.io.reader import Record
 
 
 class CurrentLine:
-    """Passes text on to a reader a line at a time, and follows the reader's place in the last line."""
+    """The last line that a reader was given, and the reader's place in it."""
 
     def __init__(self) -> None:
-        self._line, self._place = "", 0
+        self._line = ""
+        self._place = 0
 
     def follow(self, pieces: Iterable[str]) -> Iterator[str]:
+        """Yield the text a line at a time, keeping the latest line."""
         for piece in pieces:
             for part in io.StringIO(piece, newline="\n"):
                 unfinished = "" if self._line.endswith("\n") else self._line[self._place :]
-                self._line, self._place = unfinished + part, 0
+                self._line = unfinished + part
+                self._place = 0
                 yield part
 
     def rest_after(self, record: Record) -> str:
         """Return the rest of the line on which the record's tree ends, or "" if another tree may stand there."""
         if record.source is None:
-            ending, start = ")", self._line.rfind(")")
+            ending = ")"
+            start = self._line.rfind(ending)
         else:
             ending = record.source.rpartition("\n")[2]
             start = self._line.find(ending, self._place)
@@ -38,7 +42,7 @@ class CurrentLine:
 
 
 def with_line_ends(records: Iterable[Record], rest_after: Callable[[Record], str]) -> Iterator[Record]:
-    """Return the records, with the rest of each tree's line as a record of its own that has no tree."""
+    """Yield the records, with the rest of each tree's line as a record of its own that has no tree."""
     rest = ""
     for record in records:
         markup = record.markup.removeprefix(rest)

@@ -6,6 +6,8 @@ from eerecover.errors import InputError
 
 _READ = "eerecover reads bracketed trees such as (IP (VP (VV 走))), CoNLL-U, CoNLL-2012 columns and OntoNotes' .onf"
 _FROM_JSON = "load it and write each tree in brackets on a line of its own"
+_SEARCHED = 20_000  # characters at the start of a text that are searched for a notation
+_QUOTE_DISTANCE = 50  # characters before a tree that are searched for a quotation mark
 # The name of each notation, what shows it, and the remedy.
 _NOTATIONS = [
     ("nltk's repr of trees", re.compile(r"""Tree\(['"][^\n]{0,80}?['"], \["""), "write str(tree) instead"),
@@ -21,7 +23,7 @@ _ESCAPED_STRING = re.compile(r"""(["'])(?:(?!\1)[^\\\n])*+\\[nrtux"'\\/]""")
 def describe_notation(text: str) -> str:
     """Return the advice for a text in which no tree was found."""
     for name, pattern, remedy in _NOTATIONS:
-        if pattern.search(text, 0, 20_000):
+        if pattern.search(text, 0, _SEARCHED):
             return f"this looks like {name}, so {remedy}. {_READ}"
     return f"{_READ}. If this is plain text, parse it first"
 
@@ -30,7 +32,7 @@ def check_not_escaped(text: str, start: int, name: str, line: int) -> None:
     """Refuse the tree at ``start`` if it is in a quoted string with escapes, which would be taken for words."""
     if text[start - 1 : start] == "\n":  # most trees start their line
         return
-    quote = _QUOTE_BEFORE.search(text, max(start - 50, 0), start)
+    quote = _QUOTE_BEFORE.search(text, max(start - _QUOTE_DISTANCE, 0), start)
     if quote and _ESCAPED_STRING.match(text, quote.start()):
         raise InputError(
             f"{name}:{line}: this tree is in a string of JSON or Python with escapes such as \\n or \\u6211, "

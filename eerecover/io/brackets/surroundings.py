@@ -55,6 +55,7 @@ def find_tree(text: str, position: int, after_tree: bool, tag: str | None) -> re
 
 
 def _is_tree(opening: re.Match[str], before: str, tag: str | None) -> bool:
+    """Return whether an opening is a tree's, given the text ``before`` it on its line and the last SGML tag."""
     if opening["failure"] or opening["bare_root"] is not None:
         return _NO_PROSE.search(before) is not None
     if opening["word"]:  # a header's "(AP Photo)" is no tree

@@ -26,15 +26,20 @@ class Link(NamedTuple):
 
 
 def read_coref(file: TextFile, trees: Sequence[Node]) -> Iterator[Link]:
-    """A line is a tree, with its empty elements as tokens. The file may stop before the trees do."""
-    latest: dict[str, tuple[int, int, int]] = {}
+    """Yield a link for each ``*pro*`` whose chain has an earlier mention with words.
+
+    A line is a tree, with its empty elements as tokens. The file may stop before the trees do.
+    """
+    latest: dict[str, tuple[int, int, int]] = {}  # each chain's last mention with words: its tree, start and end
     number = 0
     for line, text in file.lines():
         if _FRAME.search(text):
             latest.clear()  # chains stay within a part
-        if not (text := _FRAME.sub("", text)).strip():
+        text = _FRAME.sub("", text)
+        if not text.strip():
             continue
-        place, tokens = f"{file.name}:{line}", len(_MENTION.sub("", text).split())
+        place = f"{file.name}:{line}"
+        tokens = len(_MENTION.sub("", text).split())
         leaves = tokens_of(trees[number]) if number < len(trees) else []
         if tokens != len(leaves):
             raise InputError(
@@ -51,16 +56,24 @@ def read_coref(file: TextFile, trees: Sequence[Node]) -> Iterator[Link]:
 
 
 def _mentions(text: str, place: str) -> Iterator[tuple[str, int, int]]:
-    """The chain and tokens of each mention of identity, as it closes. One that covers part of a token has all of it."""
+    """Yield the chain, start and end of each mention of identity, as it closes.
+
+    A mention that covers part of a token has all of it.
+    """
     pending: list[tuple[dict[str, str], int]] = []
-    begun, inside = 0, False
+    begun = 0  # how many tokens have begun
+    inside_token = False
     for position, piece in enumerate(_MENTION.split(text)):
-        if position % 2 == 0:
+        is_text = position % 2 == 0  # text and tags take turns
+        if is_text:
             if piece:
-                begun += len(piece.split()) - (inside and not piece[0].isspace())
-                inside = not piece[-1].isspace()
+                begun += len(piece.split())
+                if inside_token and not piece[0].isspace():  # its first token began before the tag
+                    begun -= 1
+                inside_token = not piece[-1].isspace()
         elif not piece.startswith("</"):
-            pending.append((dict(_ATTRIBUTE.findall(piece)), begun - inside))
+            start = begun - 1 if inside_token else begun
+            pending.append((dict(_ATTRIBUTE.findall(piece)), start))
         elif pending:
             attributes, start = pending.pop()
             if attributes.get("TYPE", "IDENT") == "IDENT":

@@ -4,7 +4,6 @@ import re
 import tomllib
 from collections.abc import Callable
 from functools import cache
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -16,23 +15,28 @@ from eerecover.resources import data_dir
 _CTB = re.compile(r"chtb_(\d{3,4})", re.IGNORECASE)
 _NUMBERED = re.compile(r".+_(\d{4})")
 _ONTONOTES = (".parse", ".onf")  # the first is read where a document has both
+_OPENS_A_TREE = re.compile(rb"\([A-Z][-A-Z0-9=]*\s*\([-A-Z]")
+_SEARCHED_BYTES = 1 << 20
 _NOT_CHINESE_TREES = {"english", "arabic", "doc", "docs"}  # folders of a release
 
 
 @cache
-def _table() -> dict[str, Any]:
+def _splits_file() -> dict[str, Any]:
     return tomllib.loads((data_dir("treebank") / "splits.toml").read_text(encoding="utf-8"))
 
 
 def split_names() -> list[str]:
-    return list(_table()["splits"])
+    """Return the names of the splits in ``treebank/splits.toml``."""
+    return list(_splits_file()["splits"])
 
 
 def is_ldc_folder(folder: Path) -> bool:
-    return folder.is_dir() and (
-        any(TreeFile(path, path).suffix in CTB_SUFFIXES for path in folder.rglob("chtb_*"))
-        or any(TreeFile(path, path).suffix in _ONTONOTES for path in folder.rglob("chinese/annotations/**/*_*"))
-    )
+    """Return whether the folder holds CTB or OntoNotes as the LDC lays them out."""
+    if not folder.is_dir():
+        return False
+    if any(TreeFile(path, path).suffix in CTB_SUFFIXES for path in folder.rglob("chtb_*")):
+        return True
+    return any(TreeFile(path, path).suffix in _ONTONOTES for path in folder.rglob("chinese/annotations/**/*_*"))
 
 
 class Release:
@@ -45,14 +49,12 @@ class Release:
         copies: dict[str, list[TreeFile]] = {}
         self._others: list[TreeFile] = []
         for path in visible_files(folder):
-            file = TreeFile(folder / path, path, encoding, in_folder=True)
-            wanted: tuple[str, ...]
-            if ctb := _CTB.fullmatch(file.stem):
-                name, wanted = f"chtb_{int(ctb[1]):04}", (*CTB_SUFFIXES, *_ONTONOTES, ".mrg")
-            else:
-                name, wanted = str(path.with_name(file.stem)), _ONTONOTES
             if not _NOT_CHINESE_TREES.isdisjoint(path.parts):
                 continue
+            file = TreeFile(folder / path, path, encoding, in_folder=True)
+            ctb = _CTB.fullmatch(file.stem)
+            name = f"chtb_{int(ctb[1]):04}" if ctb else str(path.with_name(file.stem))
+            wanted = (*CTB_SUFFIXES, *_ONTONOTES, ".mrg") if ctb else _ONTONOTES
             if file.suffix in wanted and _NUMBERED.fullmatch(name):
                 copies.setdefault(name, []).append(file)
             elif not ctb and is_named_as_trees(file):
@@ -66,23 +68,25 @@ class Release:
             )
 
     def files(self) -> list[TreeFile]:
-        """With any other files of trees that lie among the release's."""
+        """Return every document's file, and any other files of trees that lie among them."""
         return [file for _, _, file in self._numbered] + self._others
 
     def part(self, split: str, part: str, warn: Callable[[str], None]) -> list[TreeFile]:
-        """``train``, ``dev`` or ``test``. A part that lacks some files is used, with a warning that names them."""
-        rule = _table()["splits"][split]
-        wanted, what = _numbers(rule[part]), f"the {part} part of the split {split!r}"
+        """Return the files of a split's ``train``, ``dev`` or ``test`` part, with a warning if some are missing."""
+        rule = _splits_file()["splits"][split]
+        wanted = _numbers(rule[part])
+        what = f"the {part} part of the split {split!r}"
         if "digits" in rule:
             files = [file for number, _, file in self._numbered if number % 10 ** rule["digits"] in wanted]
             missing = ""
         else:
             found = {number: file for number, name, file in self._numbered if _CTB.fullmatch(name) and number in wanted}
-            files, missing = list(found.values()), _ranges((wanted & _numbers(_table()["released"])) - set(found))
+            files = list(found.values())
+            missing = _ranges((wanted & _numbers(_splits_file()["released"])) - set(found))
         if not files:
+            numbers = f" (chtb_{missing})" if missing else ""
             raise InputError(
-                f"{self._folder}: no file of {what}{missing and f' (chtb_{missing})'}; "
-                "name the corpus's top folder, or choose another --split"
+                f"{self._folder}: no file of {what}{numbers}; name the corpus's top folder, or choose another --split"
             )
         if missing:
             warn(f"{self._folder}: {what} lacks chtb_{missing}, so its figures are not comparable with the paper's")
@@ -90,7 +94,10 @@ class Release:
 
 
 def _with_trees(copies: list[TreeFile]) -> TreeFile | None:
-    """Sister folders hold the same names untreed, and some releases have each file in two encodings."""
+    """Return the one of a document's files that has its trees, if any has.
+
+    Sister folders hold the same names without trees, and some releases have each file in two encodings.
+    """
     copies.sort(key=lambda file: ("bracketed" not in file.relative.parts, file.suffix == ".onf"))
     first = copies[0]
     if "bracketed" in first.relative.parts or first.suffix in _ONTONOTES:
@@ -100,17 +107,22 @@ def _with_trees(copies: list[TreeFile]) -> TreeFile | None:
 
 def _has_trees(file: TreeFile) -> bool:
     with open_bytes(file.path, "check its rights") as stream:
-        return re.search(rb"\([A-Z][-A-Z0-9=]*\s*\([-A-Z]", stream.read(1 << 20).replace(b"\0", b"")) is not None
+        opening = stream.read(_SEARCHED_BYTES).replace(b"\0", b"")  # UTF-16 has a zero beside each ASCII byte
+    return _OPENS_A_TREE.search(opening) is not None
 
 
 def _numbers(ranges: list[list[int]]) -> set[int]:
+    """Return the numbers in ranges that include both their ends."""
     return {number for first, last in ranges for number in range(first, last + 1)}
 
 
 def _ranges(numbers: set[int]) -> str:
-    """
+    """Return the numbers written as ranges.
+
     >>> _ranges({1, 2, 3, 900})
     '0001-0003, 0900'
     """
-    runs = ([number for _, number in run] for _, run in groupby(enumerate(sorted(numbers)), lambda p: p[1] - p[0]))
-    return ", ".join(f"{run[0]:04}" + (f"-{run[-1]:04}" if run[1:] else "") for run in runs)
+    firsts = sorted(number for number in numbers if number - 1 not in numbers)
+    lasts = sorted(number for number in numbers if number + 1 not in numbers)
+    runs = zip(firsts, lasts, strict=True)
+    return ", ".join(f"{first:04}" if first == last else f"{first:04}-{last:04}" for first, last in runs)

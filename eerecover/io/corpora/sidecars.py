@@ -34,18 +34,21 @@ def read_speakers(file: TreeFile, trees: int | None = None) -> Iterator[str | No
         return
     if trees is None:
         trees = sum(record.tree is not None for record in replace(file).records(skim=True))
-    last_named = last = 0
-    for last, speaker in enumerate(_speakers(sidecar), 1):
+    lines = 0
+    last_named = 0  # blank lines may follow it
+    for speaker in _speakers(sidecar):
+        lines += 1
         if speaker:
-            last_named = last
-    if not last_named <= trees <= last:
+            last_named = lines
+    if not last_named <= trees <= lines:
         raise InputError(
-            f"{sidecar.name}: {last} lines, but {file.name} has {trees} trees; give each a speaker, or remove it"
+            f"{sidecar.name}: {lines} lines, but {file.name} has {trees} trees; give each a speaker, or remove it"
         )
     yield from _speakers(sidecar)
 
 
 def _speakers(file: TextFile) -> Iterator[str | None]:
+    """Yield the name on each line. OntoNotes has it in the third column, after two times."""
     for number, line in file.lines():
         name = line.strip()
         if name and file.name.lower().endswith(_ONTONOTES_SPEAKERS):
@@ -60,7 +63,7 @@ def _speakers(file: TextFile) -> Iterator[str | None]:
 
 
 def read_links(file: TreeFile, trees: Sequence[Node]) -> dict[int, list[Link]]:
-    """By tree: the rows of ``a.links``, where trees count from 1, or else what OntoNotes' ``a.coref`` says."""
+    """Return each tree's links: the rows of ``a.links``, where trees count from 1, or else those of ``a.coref``."""
     found: Iterable[Link] = ()
     if sidecar := _beside(file, ".links"):
         found = _table_of_links(sidecar)
@@ -73,7 +76,7 @@ def read_links(file: TreeFile, trees: Sequence[Node]) -> dict[int, list[Link]]:
 
 
 def _table_of_links(file: TextFile) -> Iterator[Link]:
-    """A quotation mark joins no cells, since a column of text may hold a lone one."""
+    """Yield the links of a table. A quotation mark joins no cells, since a column of text may hold a lone one."""
     header: list[str] = []
     wanted = f"each of {', '.join(Link._fields)}, with tabs between"
     for number, line in file.lines():

@@ -1,23 +1,28 @@
 """One tree as SVG: phrases above the words, and under them the arcs from traces to their antecedents."""
 
-import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
 
 from eerecover.trees.labels import parse_label, parse_leaf
-from eerecover.trees.node import Node, is_empty
+from eerecover.trees.node import Node
+from eerecover.writers.viewer.layout import MARGIN, Box, Note, lay_out
 
-# In pixels. A narrow character of the page's monospaced font is under _LETTER wide.
-_LETTER, _SPACE, _ROW, _MARGIN, _ARC = 8, 14, 30, 10, 9
-
-
-class Note(NamedTuple):
-    """What to say under an empty element. ``fault`` marks it as an error."""
-
-    lines: tuple[str, ...] = ()
-    fault: bool = False
+# Heights in pixels. A text is placed by its baseline.
+_ROOT_Y = 22
+_ROW = 30  # from one level of the tree to the next
+_ABOVE_LABEL = 13  # where an edge ends
+_BELOW_LABEL = 4  # where an edge starts
+_NOTE_LINE = 15
+_LANE = 9  # from one arc to the next
+_SHADE_ABOVE_LABEL = 16
+_PIECE_DEPTH = 2  # the level from which a clause that is no phrase is shaded
+# These are measured from the row of the tags.
+_MARK_ABOVE = 14
+_WORD_BELOW = 20
+_MARK_BELOW = 28
+_NOTE_BELOW = 36
+_ARROWHEAD = "m-4 6l4 -6l4 6"
 
 
 class Shade(NamedTuple):
@@ -28,146 +33,152 @@ class Shade(NamedTuple):
     level: int
 
 
-@dataclass(eq=False)
-class _Box:
-    node: Node
-    depth: int
-    left: int
-    right: int = 0
-    x: int = 0
-    wordless: bool = False
-    note: Note = field(default_factory=Note)
-    children: list["_Box"] = field(default_factory=list)
-
-
-def _width(text: str) -> int:
-    return _LETTER * sum(1 + (unicodedata.east_asian_width(character) in "WFA") for character in text)
-
-
-def _word(node: Node) -> str:
-    """An empty element's pronoun goes in its note."""
-    return str(parse_leaf(node.word or "")._replace(pronoun=None)) if is_empty(node) else node.word or ""
-
-
-def _lay_out(tree: Node, notes: Iterable[Note]) -> list[_Box]:
-    """Children first, so the root is last."""
-    boxes: list[_Box] = []
-    remaining_notes = iter(notes)
-
-    def visit(node: Node, depth: int, left: int, least: int) -> _Box:
-        box = _Box(node, depth, left, note=next(remaining_notes, Note()) if is_empty(node) else Note())
-        least = max(least, _width(node.label) + _SPACE)
-        for child in node.children:
-            box.children.append(visit(child, depth + 1, left, least if len(node.children) == 1 else 0))
-            left = box.children[-1].right
-        box.right = max(
-            left, box.left + least, *(box.left + _width(t) + _SPACE for t in (_word(node), *box.note.lines))
-        )
-        first, last = (box.children[0].x, box.children[-1].x) if box.children else (box.left, box.right)
-        box.x, box.wordless = (
-            (first + last) // 2,
-            all(c.wordless for c in box.children) if box.children else is_empty(node),
-        )
-        boxes.append(box)
-        return box
-
-    visit(tree, 0, _MARGIN, 0)
-    return boxes
-
-
-def _foot(box: _Box) -> int:
-    """How far below the row of tags the mark of a wordless subtree ends."""
-    return _foot(box.children[-1]) if box.children else 28 + 15 * len(box.note.lines)
-
-
-def _text(x: int, y: int, text: str, kind: str = "") -> str:
-    return f"<text x='{x}' y='{y}'{f' class={kind!r}' if kind else ''}>{escape(text)}</text>"
-
-
 def draw(tree: Node, notes: Iterable[Note], clauses: Iterable[Shade] = ()) -> str:
     """Return the SVG. ``notes`` has one for each empty leaf, in order. The classes are styled by ``tree.css``."""
-    boxes = _lay_out(tree, notes)
+    boxes = lay_out(tree, notes)
     leaves = [box for box in boxes if box.node.word is not None]
-    floor = 22 + _ROW * max(box.depth for box in boxes)  # the row of the tags
-    base = floor + 30 + 15 * max((len(box.note.lines) for box in leaves), default=0)
-
-    def row(box: _Box) -> int:
-        return floor if box.node.word is not None else 22 + _ROW * box.depth
-
-    edges, marks, texts = [], [], []
-    for box in boxes:
-        texts.append(_text(box.x, row(box), box.node.label, "empty" if box.wordless else ""))
-        for child in box.children:
-            bend = row(box) + _ROW - 13
-            edges.append(f"M{box.x} {row(box) + 4}L{child.x} {bend}" + f"V{row(child) - 13}" * (row(child) - 13 > bend))
-    for box in leaves:
-        texts.append(_text(box.x, floor + 20, _word(box.node), "empty word" if box.wordless else "word"))
-        if box.wordless:
-            size = f"width='{box.right - box.left - 4}' height='{_foot(box) + 14}'"
-            kind = "mark fault" if box.note.fault else "mark"
-            marks.append(f"<rect class='{kind}' x='{box.left + 2}' y='{floor - 14}' {size} rx='5'/>")
-            texts += [_text(box.x, floor + 36 + 15 * n, line, "note") for n, line in enumerate(box.note.lines)]
-    arcs, lanes = _arcs(boxes, leaves, floor, base)
-    words = [box for box in leaves if not box.wordless]
-    shades = _shades(boxes, words, clauses, base)
-    width, height = boxes[-1].right + _MARGIN, base + _ARC * lanes + 2 * _MARGIN
+    tags_y = _level_y(max(box.depth for box in boxes))
+    bottom = tags_y + _ROW + _NOTE_LINE * max((len(box.note.lines) for box in leaves), default=0)  # above the arcs
+    arcs, lanes = _arcs(boxes, leaves, tags_y, bottom)
+    parts = [  # from back to front
+        *_shades(boxes, [box for box in leaves if not box.wordless], clauses, bottom),
+        *(_mark(box, tags_y) for box in leaves if box.wordless),
+        _edges(boxes, tags_y),
+        *arcs,
+        *(_text(box.x, _label_y(box, tags_y), box.node.label, "empty" if box.wordless else "") for box in boxes),
+        *(_word_and_note(box, tags_y) for box in leaves),
+    ]
+    width = boxes[-1].right + MARGIN
+    height = bottom + _LANE * lanes + 2 * MARGIN
     title = escape(" ".join(box.node.word or "" for box in leaves))
     return (
         f"<svg class='eerecover' xmlns='http://www.w3.org/2000/svg' role='img' width='{width}' height='{height}' "
-        f"viewBox='0 0 {width} {height}' aria-label='{title}'>"
-        f"{''.join([*shades, *marks])}<path class='edge' d='{''.join(edges)}'/>{''.join([*arcs, *texts])}</svg>"
+        f"viewBox='0 0 {width} {height}' aria-label='{title}'>{''.join(parts)}</svg>"
     )
 
 
-def _shades(boxes: list[_Box], words: list[_Box], clauses: Iterable[Shade], base: int) -> list[str]:
-    """Each clause over the highest phrase with just its words, which takes in its empty elements too."""
-    numbers, spans = {box: number for number, box in enumerate(words)}, dict[_Box, tuple[int, int]]()
-    phrases: dict[tuple[int, int], _Box] = {}
+def _level_y(depth: int) -> int:
+    return _ROOT_Y + _ROW * depth
+
+
+def _label_y(box: Box, tags_y: int) -> int:
+    """Return the height of a node's label. All tags stand in one row."""
+    return _level_y(box.depth) if box.node.word is None else tags_y
+
+
+def _text(x: int, y: int, text: str, css_class: str) -> str:
+    attribute = f" class='{css_class}'" if css_class else ""
+    return f"<text x='{x}' y='{y}'{attribute}>{escape(text)}</text>"
+
+
+def _word_and_note(leaf: Box, tags_y: int) -> str:
+    """Return the texts under a tag."""
+    texts = [_text(leaf.x, tags_y + _WORD_BELOW, leaf.word, "empty word" if leaf.wordless else "word")]
+    for number, line in enumerate(leaf.note.lines):
+        texts.append(_text(leaf.x, tags_y + _NOTE_BELOW + _NOTE_LINE * number, line, "note"))
+    return "".join(texts)
+
+
+def _edges(boxes: list[Box], tags_y: int) -> str:
+    """Return one path with every edge. Each slants down one level, and then drops straight to a tag."""
+    steps = []
     for box in boxes:
-        if box in numbers:
-            spans[box] = (numbers[box], numbers[box] + 1)
-        elif inner := [spans[child] for child in box.children if child in spans]:
-            spans[box] = (inner[0][0], inner[-1][1])
-            if box.depth or spans[box] not in phrases:
-                phrases[spans[box]] = box
+        y = _label_y(box, tags_y)
+        bend = y + _ROW - _ABOVE_LABEL
+        for child in box.children:
+            steps.append(f"M{box.x} {y + _BELOW_LABEL}L{child.x} {bend}")
+            end = _label_y(child, tags_y) - _ABOVE_LABEL
+            if end > bend:
+                steps.append(f"V{end}")
+    return f"<path class='edge' d='{''.join(steps)}'/>"
+
+
+def _mark(leaf: Box, tags_y: int) -> str:
+    """Return the rectangle behind an empty element."""
+    size = f"width='{leaf.right - leaf.left - 4}' height='{_MARK_ABOVE + _mark_end(leaf)}'"
+    css_class = "mark fault" if leaf.note.fault else "mark"
+    return f"<rect class='{css_class}' x='{leaf.left + 2}' y='{tags_y - _MARK_ABOVE}' {size} rx='5'/>"
+
+
+def _mark_end(box: Box) -> int:
+    """Return how far below the row of tags the last mark of a wordless subtree ends."""
+    while box.children:
+        box = box.children[-1]
+    return _MARK_BELOW + _NOTE_LINE * len(box.note.lines)
+
+
+def _shades(boxes: list[Box], words: list[Box], clauses: Iterable[Shade], bottom: int) -> list[str]:
+    """Return a rectangle for each clause, over the highest phrase with just its words and so its empty elements."""
+    phrases = _highest_phrases(boxes, words)
     shades = []
     for start, end, level in sorted(clauses, key=lambda clause: -clause.level):
-        if box_of := phrases.get((start, end)):
-            left, right, top = box_of.left, box_of.right, 6 + _ROW * box_of.depth
+        if (start, end) in phrases:
+            first = last = phrases[start, end]
+            depth = first.depth
         elif 0 <= start < end <= len(words):  # a piece that a comma ends
-            left, right, top = words[start].left, words[end - 1].right, 6 + _ROW * 2
+            first, last = words[start], words[end - 1]
+            depth = _PIECE_DEPTH
         else:
             continue
-        size = f"width='{right - left}' height='{max(base - top, 0)}'"
-        shades.append(
-            f"<rect class='clause' x='{left}' y='{top}' {size} rx='8'><title>clause, level {level}</title></rect>"
-        )
+        top = _level_y(depth) - _SHADE_ABOVE_LABEL
+        place = f"x='{first.left}' y='{top}' width='{last.right - first.left}' height='{max(bottom - top, 0)}'"
+        shades.append(f"<rect class='clause' {place} rx='8'><title>clause, level {level}</title></rect>")
     return shades
 
 
-def _arcs(boxes: list[_Box], leaves: list[_Box], floor: int, base: int) -> tuple[list[str], int]:
-    """Shorter arcs take the nearer lanes. An antecedent's words are underlined."""
-    targets: dict[int, _Box] = {}
+def _highest_phrases(boxes: list[Box], words: list[Box]) -> dict[tuple[int, int], Box]:
+    """Return the highest phrase over each span of words. The root counts only if no other has its span."""
+    spans = {word: (number, number + 1) for number, word in enumerate(words)}
+    phrases: dict[tuple[int, int], Box] = {}
     for box in boxes:
-        # An index is sometimes repeated on the trace's own wrapper; a node with words wins.
-        if (index := parse_label(box.node.label).coindex) is not None and not (box.wordless and index in targets):
-            targets[index] = box
-    links = [
-        (leaf, target, (target.left + target.right) // 2)
-        for leaf in leaves
-        if leaf.wordless and (target := targets.get(parse_leaf(leaf.node.word or "").coindex or -1))
-    ]
-    arcs, lanes = [], list[list[tuple[int, int]]]()
-    for leaf, target, x in sorted(links, key=lambda link: abs(link[0].x - link[2])):
-        low, high = sorted((leaf.x, x))
-        lane = next((n for n, used in enumerate(lanes) if all(b < low or high < a for a, b in used)), len(lanes))
-        lanes += [[]] * (lane == len(lanes))
-        lanes[lane].append((low, high))
-        depth = base + _ARC * (lane + 2)
-        tip = floor + _foot(target) + 1 if target.wordless else base + 1
-        underline = "" if target.wordless else f"M{target.left + 5} {base}H{target.right - 5}"
-        arcs.append(
-            f"<path class='{'arc fault' if leaf.note.fault else 'arc'}' "
-            f"d='M{leaf.x} {floor + _foot(leaf)}V{depth}H{x}V{tip}m-4 6l4 -6l4 6{underline}'/>"
-        )
+        inner = [spans[child] for child in box.children if child in spans]
+        if inner:
+            spans[box] = (inner[0][0], inner[-1][1])
+            if box.depth > 0 or spans[box] not in phrases:
+                phrases[spans[box]] = box
+    return phrases
+
+
+def _arcs(boxes: list[Box], leaves: list[Box], tags_y: int, bottom: int) -> tuple[list[str], int]:
+    """Return an arc for each link, and the number of lanes that they run in. Shorter arcs take the nearer lanes."""
+    arcs = []
+    lanes: list[list[tuple[int, int]]] = []
+    for leaf, antecedent in sorted(_links(boxes, leaves), key=lambda link: abs(link[0].x - link[1].middle)):
+        left, right = sorted((leaf.x, antecedent.middle))
+        lane_y = bottom + _LANE * (_take_lane(lanes, left, right) + 2)
+        if antecedent.wordless:
+            tip = tags_y + _mark_end(antecedent) + 1
+            underline = ""
+        else:
+            tip = bottom + 1
+            underline = f"M{antecedent.left + 5} {bottom}H{antecedent.right - 5}"
+        path = f"M{leaf.x} {tags_y + _mark_end(leaf)}V{lane_y}H{antecedent.middle}V{tip}{_ARROWHEAD}{underline}"
+        css_class = "arc fault" if leaf.note.fault else "arc"
+        arcs.append(f"<path class='{css_class}' d='{path}'/>")
     return arcs, len(lanes)
+
+
+def _links(boxes: list[Box], leaves: list[Box]) -> list[tuple[Box, Box]]:
+    """Return each empty leaf that has an antecedent, with that antecedent."""
+    antecedents: dict[int, Box] = {}
+    for box in boxes:
+        index = parse_label(box.node.label).coindex
+        # An index is sometimes repeated on the trace's own wrapper; a node with words wins.
+        if index is not None and not (box.wordless and index in antecedents):
+            antecedents[index] = box
+    links = []
+    for leaf in leaves:
+        index = parse_leaf(leaf.node.word or "").coindex if leaf.wordless else None
+        if index and index in antecedents:
+            links.append((leaf, antecedents[index]))
+    return links
+
+
+def _take_lane(lanes: list[list[tuple[int, int]]], left: int, right: int) -> int:
+    """Add the stretch to the first lane in which it is free, or to a new one, and return that lane's number."""
+    for number, lane in enumerate(lanes):
+        if all(end < left or right < start for start, end in lane):
+            lane.append((left, right))
+            return number
+    lanes.append([(left, right)])
+    return len(lanes) - 1
