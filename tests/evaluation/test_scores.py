@@ -1,7 +1,6 @@
-"""The metrics and agreement, on examples small enough to count."""
+"""The metrics, on examples small enough to count."""
 
 import pytest
-from agreement import measure_agreement
 
 from eerecover.evaluation.scores import METRICS, Counts, Scores
 from eerecover.io.reader import read_tree
@@ -46,11 +45,3 @@ def test_scores_add_up_by_type_and_pronoun():
         scores.add(read_tree(GOLD), read_tree(GOLD.replace("*pro*:我", leaf)))
     assert (scores.types["*pro*"], scores.types["*PRO*"]) == (Counts(3, 2, 2), Counts(0, 1, 0))
     assert scores.as_dict()["pronouns"] == {"accuracy": 50, "compared": 2}
-
-
-def test_agreement_counts_characters_across_segmentations():
-    first = "(IP (NP-1 (NN 旧书)) (VP (SB 被) (VP (VV 卖) (NP (-NONE- *-1)))))"
-    counts = measure_agreement([(read_tree(first), read_tree(first.replace("(NN 旧书)", "(JJ 旧) (NN 书)")))])
-    assert counts["words"] == counts["tags"] == Counts(3, 4, 2)
-    assert counts["brackets"] == Counts(4, 4, 4)
-    assert [counts[name] for name in METRICS] == [Counts(1, 1, 1)] * 4

@@ -25,9 +25,10 @@ _TOKEN = re.compile(
 )
 # A token's kind is the last of those groups that it matches.
 _WORD = 2
-_OPENINGS = (3, 8)
+_OPEN = 3
 _CLOSE = 4
 _UNTAGGED_WORD = 7
+_OTHER_OPEN = 8
 _STRAY_WORD = 9
 _NEXT_ROOT = re.compile(r"\)[ \t]*\n+(?:\((?:[ ]?\(|ROOT\b|TOP\b)|</?[A-Za-z]|#)")
 
@@ -53,7 +54,7 @@ def parse_tree(text: str, start: int, stop: int) -> tuple[Node, int, bool]:
         group = token.lastindex
         if group == _WORD:
             children.append(new(Node, (token[1], (), token[2])))
-        elif group in _OPENINGS:
+        elif group == _OPEN or group == _OTHER_OPEN:  # noqa: SIM109  (this is quicker than "in")
             stack.append((token[group], children))
             children = []
             if len(stack) > MAX_RECOVERED_DEPTH:

@@ -14,7 +14,7 @@ from eerecover.io.reader import parse_skimmed, read_records, read_tree
 from eerecover.io.writer import write_tree
 from eerecover.trees.node import overt_words
 
-FAULTS = Path(__file__).parents[1] / "data" / "faults"
+FAULTS = Path(__file__).parents[2] / "data" / "faults"
 TREE = "(ROOT (IP (NP (PN 她)) (VP (VV 笑))))"
 TREES = [TREE, "( (IP (VP (VV 走))))", "(())", "()", "(ROOT)", "(ROOT ())", "(NN 猫)", "(FW ok)", "(IP (PU () (VV 走) (PU )))",
          "(NP (NR New York))", "(root (IP (VV 走)))", "(TOP\n  (IP\n    (_ 走)))", "SENTENCE_SKIPPED_OR_UNPARSABLE"]  # fmt: skip

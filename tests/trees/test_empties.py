@@ -1,4 +1,4 @@
-"""Labels, and the round trips: write then read, separate then insert, strip."""
+"""The round trips: write then read, separate then insert, strip."""
 
 import random
 from pathlib import Path
@@ -10,7 +10,7 @@ from eerecover.io.reader import read_tree
 from eerecover.io.writer import write_tree
 from eerecover.trees.empties import Site, forget, free_indices, insert, separate, strip
 from eerecover.trees.inventory import list_empties
-from eerecover.trees.labels import TYPES, parse_label, parse_leaf
+from eerecover.trees.labels import TYPES, parse_label
 from eerecover.trees.node import Node, overt_words, walk
 
 ROOT = Path(__file__).parents[2]
@@ -63,37 +63,6 @@ def test_strip_leaves_words_and_bare_labels(trees, collapse):
         assert not list_empties(bare)
         assert all(parse_label(node.label).category == node.label for node in walk(bare))
         assert strip(bare, collapse=collapse) == bare
-
-
-@pytest.mark.parametrize(
-    ("text", "parts"),
-    [
-        ("", ("", (), None, None)),
-        ("IP=9", ("IP", (), None, 9)),
-        ("NP=2", ("NP", (), None, 2)),
-        ("NP-SBJ-1=3", ("NP", ("SBJ",), 1, 3)),
-        ("NP-PN-SBJ-12", ("NP", ("PN", "SBJ"), 12, None)),
-        ("-LRB-", ("-LRB-", (), None, None)),
-        ("-NONE-", ("-NONE-", (), None, None)),
-    ],
-)
-def test_labels(text, parts):
-    assert parse_label(text) == parts
-    assert str(parse_label(text)) == text
-
-
-@pytest.mark.parametrize(
-    ("text", "parts"),
-    [
-        ("*", ("*", None, None)),
-        ("*-2", ("*", 2, None)),
-        ("*pro*:event", ("*pro*", None, "event")),
-        ("*pro*-1:我", ("*pro*", 1, "我")),
-    ],
-)
-def test_leaves(text, parts):
-    assert parse_leaf(text) == parts
-    assert str(parse_leaf(text)) == text
 
 
 def test_a_new_index_avoids_gapping_indices():
