@@ -18,7 +18,7 @@ except ModuleNotFoundError as error:
     raise
 
 from eerecover.io.containers.conllu import CONSTITUENCY, RECOVERED, comment_parts
-from eerecover.io.convert import like, to_node
+from eerecover.io.convert import to_class_of, to_node
 from eerecover.io.reader import read_tree
 from eerecover.io.writer import escape, write_tree
 from eerecover.options import OPTIONS, Options
@@ -78,7 +78,7 @@ def _parse_of(sentence: Sentence) -> Any:
         return "(())"
     comment = dict(map(comment_parts, sentence.comments)).get(CONSTITUENCY)
     if comment and any(word.text.isspace() for word in sentence.words):
-        return like(sentence.constituency, read_tree(comment))
+        return to_class_of(sentence.constituency, read_tree(comment))
     return sentence.constituency
 
 
@@ -96,7 +96,7 @@ def _get_tree(sentence: Sentence) -> Any:
         word = None if node.word is None else words.get(node.word, node.word)
         return Node(tags.get(node.label, node.label), node.children, word)
 
-    return like(Tree("ROOT"), map_nodes(read_tree(text), respell))
+    return to_class_of(Tree("ROOT"), map_nodes(read_tree(text), respell))
 
 
 def _set_tree(sentence: Sentence, tree: Any) -> None:

@@ -12,7 +12,7 @@ from typing import TypeVar, Unpack, cast
 from eerecover.doc import Context, Doc
 from eerecover.errors import EERecoverWarning
 from eerecover.io.batching import bounded_batches
-from eerecover.io.convert import like, to_node
+from eerecover.io.convert import to_class_of, to_node
 from eerecover.model.load import load_model
 from eerecover.model.model import Model
 from eerecover.options import Options, check_min_score, complete_options
@@ -112,7 +112,7 @@ class Recoverer:
             if is_foreign(doc.words, grammar):
                 warnings.warn(FOREIGN_ADVICE, EERecoverWarning, stacklevel=2)
             original, _ = given[doc.number]
-            yield cast(TreeT, like(original, restyle(doc.tree, options["pronoun_style"], grammar))), doc
+            yield cast(TreeT, to_class_of(original, restyle(doc.tree, options["pronoun_style"], grammar))), doc
 
 
 def _count_nodes(doc: Doc) -> int:

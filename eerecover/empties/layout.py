@@ -9,7 +9,7 @@ from eerecover.empties.existing import existing_element
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
-from eerecover.trees.empties import Site, forget, separate
+from eerecover.trees.empties import Site, remove_empties, separate
 from eerecover.trees.node import Node
 
 # For this many trees after a unary CP, the parser is taken to be one that keeps such layers.
@@ -29,7 +29,7 @@ class LayoutStage:
         habits = context.memory(_ParserHabits)
         for doc in docs:
             if context.options["redo"]:
-                doc.tree = forget(doc.tree)
+                doc.tree = remove_empties(doc.tree)
             lay_out(doc, self.grammar, self.lexicon)
             doc.keeps_layers = habits.keeps_layers(doc)
 

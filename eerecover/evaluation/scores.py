@@ -48,7 +48,7 @@ class Counts:
         return {**rates, "gold": self.gold, "test": self.test, "right": self.right}
 
 
-def items(metric: str, empties: list[EmptyLeaf]) -> list[Hashable]:
+def counted_items(metric: str, empties: list[EmptyLeaf]) -> list[Hashable]:
     """Return what one of ``METRICS`` counts among a tree's empty elements."""
     if metric == "position":
         return list({empty.gap for empty in empties})
@@ -76,7 +76,7 @@ class Scores:
         """Score the elements that were found in one sentence against the gold ones."""
         self.trees += 1
         for metric, counts in self.metrics.items():
-            counts.add(items(metric, wanted), items(metric, found))
+            counts.add(counted_items(metric, wanted), counted_items(metric, found))
         for kind in {empty.leaf.type for empty in wanted + found}:
             self.types[kind].add(_gaps_of(kind, wanted), _gaps_of(kind, found))
         self._add_pronouns(_pronouns_of(wanted), _pronouns_of(found))

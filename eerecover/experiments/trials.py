@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from eerecover.doc import Doc, docs_of
 from eerecover.empties.stage import EmptyElementStage
-from eerecover.evaluation.scores import Counts, Scores, items
+from eerecover.evaluation.scores import Counts, Scores, counted_items
 from eerecover.evaluation.significance import paired_p
 from eerecover.io.corpus import GoldDocument
 from eerecover.model.model import Model
@@ -52,7 +52,7 @@ def run_trial(model: Model, corpus: Sequence[GoldDocument], form: str, min_score
             trial.found.setdefault(empty.leaf.type, Counts()).add([empty.gap], {empty.gap} & gaps)
         if wanted:
             counts = Counts()
-            counts.add(items("position", wanted), gaps)
+            counts.add(counted_items("position", wanted), gaps)
             trial.by_sentence.append(counts.f)
     return trial
 

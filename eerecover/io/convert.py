@@ -26,7 +26,7 @@ def to_node(tree: Any) -> Node:
     raise TypeError(f"expected a tree as str, nltk.Tree or stanza Tree, not {type(tree).__name__}")
 
 
-def like(original: Any, tree: Node) -> Any:
+def to_class_of(original: Any, tree: Node) -> Any:
     """Return the tree in the class of ``original``: a string, an nltk tree or a stanza tree."""
     if isinstance(original, str):
         return write_tree(tree, indented="\n" in original.strip())

@@ -193,7 +193,7 @@ def strip(tree: Node, keep_function_tags: bool = False, collapse: bool = False) 
     return map_nodes(bare, clean)
 
 
-def forget(tree: Node) -> Node:
+def remove_empties(tree: Node) -> Node:
     """Remove empty elements and the indices that only they use, so that they can be recovered afresh."""
     bare, placements = separate(tree)
     if bare is None or not placements:

@@ -8,7 +8,7 @@ import pytest
 from eerecover.io.files import find_files
 from eerecover.io.reader import read_tree
 from eerecover.io.writer import write_tree
-from eerecover.trees.empties import Site, forget, free_indices, insert, separate, strip
+from eerecover.trees.empties import Site, free_indices, insert, remove_empties, separate, strip
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.labels import TYPES, parse_label
 from eerecover.trees.node import Node, overt_words, walk
@@ -79,6 +79,6 @@ def test_insert_adds_a_layer_and_an_index():
     )
 
 
-def test_forget_keeps_the_indices_of_gapping():
+def test_removing_empties_keeps_the_indices_of_gapping():
     tree = read_tree("(IP (NP-TPC-1 (NN 茶)) (NP-SBJ-2 (PN 我)) (VP (VV 喝) (NP (-NONE- *T*-1))) (NP=2 (PN 你)))")
-    assert write_tree(forget(tree)) == "(IP (NP-TPC (NN 茶)) (NP-SBJ-2 (PN 我)) (VP (VV 喝)) (NP=2 (PN 你)))"
+    assert write_tree(remove_empties(tree)) == "(IP (NP-TPC (NN 茶)) (NP-SBJ-2 (PN 我)) (VP (VV 喝)) (NP=2 (PN 你)))"

@@ -18,7 +18,7 @@ from stanza.models.constituency import parser_training
 from stanza.models.constituency.parse_tree import Tree
 
 from eerecover.errors import ModelError
-from eerecover.io.convert import like, to_node
+from eerecover.io.convert import to_class_of, to_node
 from eerecover.io.output import open_atomically
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.training.train import Progress, no_progress
@@ -66,7 +66,7 @@ class StanzaParser:
         arguments = ["--wordvec_pretrain_file", str(vectors), "--device", device, "--seed", str(seed)]
         self._options = constituency_parser.parse_args([*_ARGUMENTS.split(), *arguments])
         # The parser cannot learn a root directly over a word.
-        training = [like(Tree("ROOT"), tree) for tree in trees if tree.children[0].children]
+        training = [to_class_of(Tree("ROOT"), tree) for tree in trees if tree.children[0].children]
         torch.manual_seed(seed)
         self._trainer, sequences, _, _ = parser_training.build_trainer(
             self._options, training, training[:1], [], FoundationCache(), None
@@ -120,7 +120,7 @@ class StanzaParser:
         model = self.model.eval()
         flat_trees = []
         for number, tokens in enumerate(sentences):
-            tree = like(Tree("ROOT"), Node("ROOT", tuple(tokens)))
+            tree = to_class_of(Tree("ROOT"), Node("ROOT", tuple(tokens)))
             # The parser reads only the tagged words, and leaves a sentence on which it gets stuck out of its results.
             # So the root's label tells which sentence a result is of.
             tree.label = str(number)
