@@ -9,6 +9,7 @@ from model_building.characters import simplified_characters
 from model_building.pretraining import pretrain, read_sources, tune_with_rehearsal
 from model_building.training_data import read_training_documents
 from model_building.vectors import cluster_words, train_vectors
+from model_building.word_counts import read_counts
 
 from eerecover.cli.console import Console
 from eerecover.io.corpus import read_corpus
@@ -21,7 +22,7 @@ from eerecover.resources import DEFAULT_MODEL, data_dir
 from eerecover.syntax.grammar import Grammar, load_grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.training.fit_resolver import fit_resolver
-from eerecover.training.lexicon import extend_lexicon, learn_words, read_counts
+from eerecover.training.lexicon import extend_lexicon, learn_words
 from eerecover.training.train import Progress, Settings, train
 
 ABOUT = {

@@ -3,6 +3,7 @@
 import argparse
 
 from model_building.characters import simplified_characters
+from model_building.word_counts import write_counts
 from tqdm import tqdm
 
 from eerecover.io.files import find_files
@@ -10,7 +11,7 @@ from eerecover.resources import data_dir
 from eerecover.syntax.grammar import load_grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
-from eerecover.training.lexicon import count_words, write_counts
+from eerecover.training.lexicon import count_words
 from eerecover.trees.empties import separate
 
 

@@ -1,11 +1,18 @@
-"""The construction that a verb or a clause stands in."""
+"""The construction that a verb or a clause stands in.
+
+Nodes and words are given by their numbers in a ``Sentence``.
+"""
 
 from enum import StrEnum
 from typing import NamedTuple
 
 from eerecover.syntax.sentence import ROOT, Sentence
 
-_MAX_CLIMB = 12
+# These bounds keep the work linear in very deep or very wide trees. Stored models were trained with them.
+MAX_CLIMB = 12  # phrases that a search upwards passes
+MAX_SISTERS = 12  # sisters that a long search sideways passes
+_MAX_TO_NEXT_CONJUNCT = 3  # sisters: a comma, a conjunction and the conjunct
+_MAX_SHARED_TOPICS = 3  # first children of a coordination that could be the topic of all its clauses
 
 
 class Marker(StrEnum):
@@ -29,9 +36,9 @@ class Construction(StrEnum):
     SUBORDINATE = "subordinate"  # after a word such as 如果
     SUBJECT = "subject"  # just before the VP of a higher clause
     ADVERBIAL = "adverbial"  # earlier in a higher clause
-    IN_VERB_PHRASE = "VP:"
-    IN_OTHER_PHRASE = ""
-    TOO_DEEP = "deep"
+    IN_VERB_PHRASE = "VP:"  # after a verb, or an adjunct before one
+    IN_OTHER_PHRASE = ""  # under the root, a PP, an LCP and so on
+    TOO_DEEP = "deep"  # under more than MAX_CLIMB clauses
 
 
 RELATIVES = (Construction.RELATIVE, Construction.BARE_RELATIVE)
@@ -53,33 +60,47 @@ class Setting(NamedTuple):
     """Where a clause stands, seen from the top of its coordination."""
 
     construction: Construction
-    top: int
+    top: int  # the clause itself, or the highest coordination or CP that it stands for
     governor: int | None  # the word that takes the clause, or that the clause modifies
     detail: str = ""  # what features add to the construction's name
 
     @property
     def name(self) -> str:
-        """As features have it, such as ``VP:VV+object`` for the clause after a verb and its object."""
+        """The name that features use, such as ``VP:VV+object`` for the clause after a verb and its object."""
         return self.construction + self.detail
 
 
 def find_frame(sentence: Sentence, phrase: int) -> Frame:
-    """Climb from a verb phrase through the VPs above it."""
+    """Return what lies between a verb phrase and its clause.
+
+    >>> sentence = example("(IP (NP (NN 篱笆)) (VP (SB 被) (VP (VV 推倒))))")
+    >>> frame = find_frame(sentence, find(sentence, "VP", "推倒"))
+    >>> frame.marker.name, words_of(sentence, frame.clause)
+    ('PASSIVE', '篱笆 被 推倒')
+    """
     frame: Frame | None = sentence.frames.get(phrase)
     if frame is None:
-        frame = sentence.frames[phrase] = _climb(sentence, phrase)
+        frame = sentence.frames[phrase] = _build_frame(sentence, phrase)
     return frame
 
 
-def _climb(sentence: Sentence, phrase: int) -> Frame:
+def _build_frame(sentence: Sentence, phrase: int) -> Frame:
+    """Climb through the VPs above a verb phrase, keeping the nearest marker, nominal and conjuncts.
+
+    >>> sentence = example("(VP (VP (VV 洗)) (CC 并) (VP (VV 晾) (NP (NN 床单))))")
+    >>> words_of(sentence, _build_frame(sentence, find(sentence, "VP", "洗")).following)
+    '晾 床单'
+    """
     label, groups, grammar = sentence.label, sentence.groups, sentence.grammar
-    marker, fronted, previous, following = Marker.NONE, None, None, None
+    marker = Marker.NONE
+    fronted = previous = following = None
     node = phrase
     while label[sentence.parent[node]] in groups.verb_phrase:
         for sister in reversed(sentence.before(node)):
             category = label[sister]
             if category in groups.verb_phrase:
-                previous = sister if previous is None else previous
+                if previous is None:
+                    previous = sister
                 break
             if category in groups.passive:
                 marker = marker or Marker.PASSIVE
@@ -89,35 +110,51 @@ def _climb(sentence: Sentence, phrase: int) -> Frame:
                 if sentence.head_word(sister) in grammar.agent_prepositions:
                     marker = marker or Marker.AGENT
             elif sentence.is_entity(sister):
-                fronted = sister if fronted is None else fronted
+                if fronted is None:
+                    fronted = sister
             elif sentence.head_word(sister) in grammar.object_gap_particles:
                 marker = marker or Marker.OBJECT_GAP
         if following is None:
-            for sister in sentence.after(node, 3):
+            for sister in sentence.after(node, _MAX_TO_NEXT_CONJUNCT):
                 if label[sister] in groups.verb_phrase:
                     following = sister
                     break
         node = sentence.parent[node]
-    clause = sentence.parent[node]
-    return Frame(clause if label[clause] in groups.clause else None, marker, fronted, previous, following)
+    above = sentence.parent[node]
+    clause = above if label[above] in groups.clause else None
+    return Frame(clause, marker, fronted, previous, following)
 
 
 def find_setting(sentence: Sentence, clause: int) -> Setting:
-    """Name the construction around a clause, as in ``VP:VV+object`` for the clause after a verb and its object."""
+    """Return the construction around a clause.
+
+    >>> sentence = example("(VP (VV 劝) (NP (NN 邻居)) (IP (VP (VV 戒烟))))")
+    >>> setting = find_setting(sentence, find(sentence, "IP"))
+    >>> setting.name, sentence.words[setting.governor]
+    ('VP:VV+object', '劝')
+    """
     setting: Setting | None = sentence.settings.get(clause)
     if setting is None:
-        setting = sentence.settings[clause] = _setting(sentence, clause)
+        setting = sentence.settings[clause] = _build_setting(sentence, clause)
     return setting
 
 
-def _setting(sentence: Sentence, clause: int) -> Setting:
+def _build_setting(sentence: Sentence, clause: int) -> Setting:
+    """Climb through coordinations of clauses to the first phrase that gives the clause a function.
+
+    >>> sentence = example("(LCP (IP (IP (VP (VV 熄灯))) (CC 并) (IP (VP (VV 锁门)))) (LC 后))")
+    >>> setting = _build_setting(sentence, find(sentence, "IP", "锁门"))
+    >>> setting.name, words_of(sentence, setting.top)
+    ('LCP', '熄灯 并 锁门')
+    """
     label, groups = sentence.label, sentence.groups
     node = clause
-    for _ in range(_MAX_CLIMB):
+    for _ in range(MAX_CLIMB):
         parent = sentence.parent[node]
         category = label[parent]
         if category in groups.complementiser_phrase:
-            if setting := _under_complementiser(sentence, node, parent):
+            setting = _under_complementiser(sentence, node, parent)
+            if setting is not None:
                 return setting
         elif category in groups.verb_phrase:
             return _under_verb_phrase(sentence, node)
@@ -125,17 +162,36 @@ def _setting(sentence: Sentence, clause: int) -> Setting:
             governor = None if category == ROOT or sentence.head_child[parent] == node else sentence.head[parent]
             return Setting(Construction.IN_OTHER_PHRASE, node, governor, category)
         elif label[sentence.head_child[parent]] in groups.verb_phrase:
-            following = sentence.after(node, 2)
-            rest = following[1:] if following and label[following[0]] in groups.punctuation else following
-            is_subject = bool(rest) and label[rest[0]] in groups.verb_phrase
-            construction = Construction.SUBJECT if is_subject else Construction.ADVERBIAL
-            return Setting(construction, node, sentence.head[parent], "" if rest is following else ",")
+            return _under_clause(sentence, node, parent)
         node = parent
     return Setting(Construction.TOO_DEEP, node, None)
 
 
+def _under_clause(sentence: Sentence, node: int, higher_clause: int) -> Setting:
+    """Return the setting of a clause in a higher one: its subject if the VP comes next, a comma aside.
+
+    >>> sentence = example("(IP (IP (VP (VV 爬山))) (PU ，) (VP (VA 累)))")
+    >>> _under_clause(sentence, find(sentence, "IP", "爬山"), find(sentence, "IP")).name
+    'subject,'
+    """
+    label, groups = sentence.label, sentence.groups
+    following = sentence.after(node, 2)
+    detail = ""
+    if following and label[following[0]] in groups.punctuation:
+        following = following[1:]
+        detail = ","
+    if following and label[following[0]] in groups.verb_phrase:
+        return Setting(Construction.SUBJECT, node, sentence.head[higher_clause], detail)
+    return Setting(Construction.ADVERBIAL, node, sentence.head[higher_clause], detail)
+
+
 def _under_complementiser(sentence: Sentence, node: int, phrase: int) -> Setting | None:
-    """None for a CP that only adds a final particle, which leaves its clause's setting as it is."""
+    """Return the setting of a clause under a CP, or None if the CP only adds a final particle.
+
+    >>> sentence = example("(CP (ADVP (CS 如果)) (IP (VP (VV 涨潮))))")
+    >>> _under_complementiser(sentence, find(sentence, "IP"), find(sentence, "CP")).name
+    'subordinate'
+    """
     label, groups = sentence.label, sentence.groups
     first = sentence.children[phrase][0]
     if has_relativiser(sentence, phrase):
@@ -150,6 +206,12 @@ def _under_complementiser(sentence: Sentence, node: int, phrase: int) -> Setting
 
 
 def _under_verb_phrase(sentence: Sentence, node: int) -> Setting:
+    """Return the setting of a clause under a VP, from the nearest verb, 把 or 被 before it.
+
+    >>> sentence = example("(VP (BA 把) (IP (NP (NN 炉子)) (VP (VV 点燃))))")
+    >>> _under_verb_phrase(sentence, find(sentence, "IP")).name
+    'disposal'
+    """
     label, groups = sentence.label, sentence.groups
     between = ""
     for sister in reversed(sentence.before(node)):
@@ -164,13 +226,18 @@ def _under_verb_phrase(sentence: Sentence, node: int) -> Setting:
             between = "+object"
         elif category in groups.resultative:
             between = "+result"
-        elif category in groups.punctuation:
-            between = between or "+mark"
+        elif category in groups.punctuation and not between:
+            between = "+mark"
     return Setting(Construction.IN_VERB_PHRASE, node, None, "adjunct")
 
 
 def modified_noun(sentence: Sentence, modifier: int) -> int | None:
-    """The head word of the noun phrase that a clause modifies; None for a headless relative."""
+    """Return the head word of the noun phrase that a clause modifies, or None for a headless relative.
+
+    >>> sentence = example("(NP (CP (IP (VP (VV 漏水))) (DEC 的)) (NP (NN 木桶)))")
+    >>> sentence.words[modified_noun(sentence, find(sentence, "CP"))]
+    '木桶'
+    """
     groups = sentence.groups
     while sentence.label[sentence.parent[modifier]] in groups.complementiser_phrase:
         modifier = sentence.parent[modifier]
@@ -181,21 +248,33 @@ def modified_noun(sentence: Sentence, modifier: int) -> int | None:
 
 
 def overt_subject(sentence: Sentence, clause: int) -> int | None:
-    """The child of a clause that its function tag, or else its place before the VP, shows to be the subject."""
+    """Return the child of a clause that is its subject, or None.
+
+    >>> sentence = example("(IP (NP (NN 渔船)) (NP (NT 明天)) (VP (VV 返航)))")
+    >>> words_of(sentence, overt_subject(sentence, find(sentence, "IP")))
+    '渔船'
+    """
     if clause not in sentence.subjects:
-        sentence.subjects[clause] = _subject(sentence, clause)
+        sentence.subjects[clause] = _find_subject(sentence, clause)
     return sentence.subjects[clause]
 
 
-def _subject(sentence: Sentence, clause: int) -> int | None:
+def _find_subject(sentence: Sentence, clause: int) -> int | None:
+    """Return the child that is tagged as the subject, or else the nominal nearest to the VP.
+
+    >>> sentence = example("(IP (NP-SBJ (PN 他们)) (NP-ADV (NN 个个)) (VP (VA 结实)))")
+    >>> words_of(sentence, _find_subject(sentence, find(sentence, "IP")))
+    '他们'
+    """
     label, groups = sentence.label, sentence.groups
     predicate = sentence.head_child[clause]
     if label[predicate] not in groups.verb_phrase:
         return None
-    sisters = sentence.before(predicate, 12)[::-1]
-    for sister in sisters if sentence.functions else ():
-        if sentence.has_function(sister, sentence.grammar.functions.subject):
-            return sister
+    sisters = sentence.before(predicate, MAX_SISTERS)[::-1]
+    if sentence.functions:
+        for sister in sisters:
+            if sentence.has_function(sister, sentence.grammar.functions.subject):
+                return sister
     for sister in sisters:
         if sentence.is_entity(sister):
             return sister
@@ -206,15 +285,20 @@ def _subject(sentence: Sentence, clause: int) -> int | None:
 
 
 def fronted_topic(sentence: Sentence, clause: int, subject_is_empty: bool = False) -> int | None:
-    """A nominal or a quotation before the subject of the clause, or of the coordination that it is in."""
+    """Return a nominal or a quotation before the subject of the clause, or of the coordination that it is in.
+
+    >>> sentence = example("(IP (NP (NN 香菜)) (NP (PN 我)) (VP (VV 喜欢)))")
+    >>> words_of(sentence, fronted_topic(sentence, find(sentence, "IP")))
+    '香菜'
+    """
     label, groups = sentence.label, sentence.groups
     subject = None if subject_is_empty else overt_subject(sentence, clause)
     sisters = sentence.before(sentence.head_child[clause] if subject is None else subject)
     above = sentence.parent[clause]
     if label[above] in groups.clause and label[sentence.head_child[above]] not in groups.verb_phrase:
-        sisters = [
-            node for node in sentence.children[above][:3] if node < clause and sentence.is_entity(node)
-        ] + sisters
+        opening = sentence.children[above][:_MAX_SHARED_TOPICS]
+        shared_topics = [node for node in opening if node < clause and sentence.is_entity(node)]
+        sisters = shared_topics + sisters
     for sister in sisters:
         if sentence.has_function(sister, sentence.grammar.functions.topic):
             return sister
@@ -226,7 +310,12 @@ def fronted_topic(sentence: Sentence, clause: int, subject_is_empty: bool = Fals
 
 
 def last_complement(sentence: Sentence, phrase: int) -> int | None:
-    """The object or clause that ends a verb phrase, down its right edge."""
+    """Return the object or the clause of the last verb of a verb phrase, or None.
+
+    >>> sentence = example("(VP (VP (VV 和) (NP (NN 面))) (VP (VV 包) (NP (NN 饺子))))")
+    >>> words_of(sentence, last_complement(sentence, find(sentence, "VP")))
+    '饺子'
+    """
     label, groups = sentence.label, sentence.groups
     while label[sentence.children[phrase][-1]] in groups.verb_phrase:
         phrase = sentence.children[phrase][-1]
@@ -240,12 +329,22 @@ def last_complement(sentence: Sentence, phrase: int) -> int | None:
 
 
 def has_relativiser(sentence: Sentence, phrase: int) -> bool:
-    """Whether a CP ends in 的, closing quotes aside."""
+    """Return whether a CP ends in 的, closing quotes aside.
+
+    >>> sentence = example("(CP (PU “) (IP (VP (VV 发光))) (DEC 的) (PU ”))")
+    >>> has_relativiser(sentence, find(sentence, "CP"))
+    True
+    """
     return sentence.any_in(sentence.children[phrase][-2:], sentence.groups.relativiser)
 
 
 def shared_measure(sentence: Sentence, phrase: int) -> int | None:
-    """The measure word of a later conjunct of a quantity, as in 三 至 五 天."""
+    """Return the measure word of a later conjunct of a quantity, or None.
+
+    >>> sentence = example("(QP (QP (CD 三)) (CC 至) (QP (CD 五) (CLP (M 天))))")
+    >>> words_of(sentence, shared_measure(sentence, find(sentence, "QP", "三")))
+    '天'
+    """
     label, groups = sentence.label, sentence.groups
     for sister in sentence.after(phrase):
         if label[sister] in groups.quantity and label[sentence.children[sister][-1]] in groups.measure:

@@ -8,10 +8,14 @@ DIALECTS = ("plain", "merged", "functions", "gsd", "untagged")
 
 
 def imitate(gold: Node, dialect: str, grammar: Grammar) -> Node:
-    """The tree as a parser that makes no mistakes would give it.
+    """Return the tree as a parser that makes no mistakes would give it.
 
     ``plain`` has no function tags and keeps unary chains. Each other dialect differs from it in one way: ``merged``
     chains, ``functions`` kept, stanza's ``gsd`` tags, or ``untagged`` words.
+
+    >>> gold = read_tree("(IP (NP-SBJ (-NONE- *pro*)) (VP (VV 等) (NP-OBJ (PN 你))))")
+    >>> write_tree(imitate(gold, "gsd", chinese))
+    '(IP (VP (VV 等) (NP (PRP 你))))'
     """
     tree = strip(gold, keep_function_tags=dialect == "functions", collapse=dialect == "merged")
     if dialect not in ("gsd", "untagged"):
@@ -21,6 +25,8 @@ def imitate(gold: Node, dialect: str, grammar: Grammar) -> Node:
     def retag(node: Node) -> Node:
         if node.word is None:
             return node
-        return node._replace(label="_" if dialect == "untagged" else tags.get(node.label, node.label))
+        if dialect == "untagged":
+            return node._replace(label="_")
+        return node._replace(label=tags.get(node.label, node.label))
 
     return map_nodes(tree, retag)

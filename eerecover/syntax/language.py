@@ -8,6 +8,7 @@ from eerecover.syntax.grammar import Grammar
 FOREIGN_ADVICE = "the words are not in the model's language; check --encoding, or name another model with --model"
 # A word or two of GB18030 can also be valid UTF-8, and then gives letters such as these: 谢谢 becomes лл.
 _MISREAD = re.compile("[\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u07ff]")
+_MIN_FOREIGN_WORDS = 2  # one alone may be a name or an abbreviation
 
 
 def is_foreign(words: Sequence[str], grammar: Grammar) -> bool:
@@ -15,9 +16,10 @@ def is_foreign(words: Sequence[str], grammar: Grammar) -> bool:
     text = "".join(words)
     if grammar.script.search(text):
         return False
-    return sum(word.isalpha() for word in words) >= 2 or _MISREAD.search(text) is not None
+    return sum(word.isalpha() for word in words) >= _MIN_FOREIGN_WORDS or _MISREAD.search(text) is not None
 
 
 def join_words(words: Sequence[str], grammar: Grammar) -> str:
     """Return the words as text: with spaces if the grammar's script is Latin, and with none in Chinese."""
-    return (" " if grammar.script.match("a") else "").join(words)
+    separator = " " if grammar.script.match("a") else ""
+    return separator.join(words)

@@ -10,9 +10,7 @@ from eerecover.trees.node import Node, is_empty, walk
 def legality_faults(tree: Node, grammar: Grammar) -> list[str]:
     """Return a description of each thing that makes the tree illegal.
 
-    >>> from eerecover.syntax.grammar import load_grammar
-    >>> from eerecover.io.reader import read_tree
-    >>> legality_faults(read_tree("(IP (VP (NP-SBJ (-NONE- *pro*)) (VP (VV 走))))"), load_grammar("chinese"))
+    >>> legality_faults(read_tree("(IP (VP (NP-SBJ (-NONE- *pro*)) (VP (VV 走))))"), chinese)
     ['an empty subject stands under VP, not directly under a clause']
     """
     return [*_subject_faults(tree, grammar), *_operator_faults(tree, grammar), *dangling_indices(tree)]
@@ -44,6 +42,7 @@ def dangling_indices(tree: Node) -> Iterator[str]:
 
 
 def _subject_faults(tree: Node, grammar: Grammar) -> Iterator[str]:
+    """Yield a description of each second subject, and of each empty subject that is out of place."""
     for phrase in walk(tree):
         category = parse_label(phrase.label).category
         subjects = [child for child in phrase.children if _is_subject(child, grammar)]
@@ -97,6 +96,7 @@ def _opens_with_empty_subject(node: Node, grammar: Grammar) -> bool:
 
 
 def _is_operator(node: Node, grammar: Grammar) -> bool:
+    """Return whether the node is an empty operator, such as (WHNP (-NONE- *OP*))."""
     if not _is_wrapper(node):
         return False
     is_binder = parse_label(node.label).category in grammar.binders
@@ -104,6 +104,7 @@ def _is_operator(node: Node, grammar: Grammar) -> bool:
 
 
 def _operator_faults(tree: Node, grammar: Grammar) -> Iterator[str]:
+    """Yield a description of each empty operator that binds no trace."""
     leaves = [parse_leaf(node.word or "") for node in walk(tree) if is_empty(node)]
     traced = {leaf.coindex for leaf in leaves if leaf.type == TRACE and leaf.coindex is not None}
     for node in walk(tree):

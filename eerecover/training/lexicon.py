@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import msgspec
 
@@ -23,12 +22,21 @@ from eerecover.syntax.sentence import Sentence
 from eerecover.trees.empties import separate
 
 WordCounts = defaultdict[str, Counter[str]]  # word: event: count
-_MIN_USES = 3
-_MIN_STARTS = 30
+MIN_USES = 3  # of a word, before the lexicon judges it
+_MIN_STARTS = 30  # of sentences, before a word counts as one that often starts them
+_MIN_TAG_USES = 2  # of a tag, for one word under one phrase
+_MIN_CLAUSES = 2  # after a verb, before the lexicon names the kind that it takes
+_MIN_CLAUSE_SHARE = 0.15  # of that verb's uses
+_CLAUSE_EVENTS = ("subjectless", "clause", "object+clause")
+# A share is graded by how many of these thresholds it passes.
+_TRANSITIVITY = (0.1, 0.25, 0.5, 0.75)  # Yang & Xue call a verb transitive above 3/4 and intransitive below 1/4
+_SATURATION = (0.05, 0.15, 0.3)
+_AGENCY = (0.1, 0.3, 0.55)
+_PERSONAL = (0.2, 0.5)
 
 
 def count_words(sentences: Iterable[Sentence]) -> WordCounts:
-    """How often each word takes part in each event. ``treebank/README.md`` lists the events."""
+    """Return how often each word takes part in each event. ``treebank/README.md`` lists the events."""
     counts: WordCounts = defaultdict(Counter)
     for sentence in sentences:
         for word, event in _events(sentence):
@@ -37,27 +45,38 @@ def count_words(sentences: Iterable[Sentence]) -> WordCounts:
 
 
 def _events(sentence: Sentence) -> Iterator[tuple[int, str]]:
+    """Yield each event of the sentence, after the position of its word."""
     label, groups = sentence.label, sentence.groups
     yield 0, "starts"
     for word, leaf in enumerate(sentence.leaves):
         yield word, f"{label[sentence.parent[leaf]]}/{label[leaf]}"
     for verb in find_predicates(sentence):
-        if label[verb] not in groups.objectless and (use := _use(sentence, verb)):
+        if label[verb] in groups.objectless:
+            continue
+        use = _use(sentence, verb)
+        if use is not None:
             yield sentence.head[verb], use
             yield from _participants(sentence, verb, use)
-    for node, category in enumerate(label):
-        if category in groups.clause and label[predicate := sentence.head_child[node]] in groups.verb_phrase:
-            construction, _, noun, _ = find_setting(sentence, node)
-            if (
-                construction is Construction.RELATIVE
-                and noun is not None
-                and sentence.head_tag(node) not in groups.objectless
-            ):
-                whole = overt_subject(sentence, node) is not None and last_complement(sentence, predicate) is not None
-                yield noun, "whole" if whole else "lacking"
+    yield from _modified_nouns(sentence)
+
+
+def _modified_nouns(sentence: Sentence) -> Iterator[tuple[int, str]]:
+    """Yield each noun after a clause with 的, and whether that clause has both its subject and its object."""
+    label, groups = sentence.label, sentence.groups
+    for clause, category in enumerate(label):
+        predicate = sentence.head_child[clause]
+        if category not in groups.clause or label[predicate] not in groups.verb_phrase:
+            continue
+        setting = find_setting(sentence, clause)
+        if setting.construction is not Construction.RELATIVE or setting.governor is None:
+            continue
+        if sentence.head_tag(clause) not in groups.objectless:
+            is_whole = overt_subject(sentence, clause) is not None and last_complement(sentence, predicate) is not None
+            yield setting.governor, "whole" if is_whole else "lacking"
 
 
 def _participants(sentence: Sentence, verb: int, use: str) -> Iterator[tuple[int, str]]:
+    """Yield the events of a verb's object and subject, and what those tell of the verb."""
     phrase = sentence.parent[verb]
     patient = last_complement(sentence, phrase) if use == "object" else None
     if patient is not None:
@@ -74,19 +93,15 @@ def _participants(sentence: Sentence, verb: int, use: str) -> Iterator[tuple[int
 
 
 def _use(sentence: Sentence, verb: int) -> str | None:
-    """What the verb takes. A use inside a relative clause says nothing, since its object may be the gap."""
+    """Return what the verb takes, or None inside a relative clause, where its object may be the gap."""
     label, groups = sentence.label, sentence.groups
     sisters = sentence.after(verb)
     has_object = any(label[sister] in groups.noun_phrase for sister in sisters)
     for sister in sisters:
         if label[sister] in groups.clause:
-            return (
-                "object+clause"
-                if has_object
-                else "subjectless"
-                if overt_subject(sentence, sister) is None
-                else "clause"
-            )
+            if has_object:
+                return "object+clause"
+            return "subjectless" if overt_subject(sentence, sister) is None else "clause"
     if has_object:
         return "object"
     frame = find_frame(sentence, sentence.parent[verb])
@@ -97,54 +112,50 @@ def _use(sentence: Sentence, verb: int) -> str | None:
 
 
 def extend_lexicon(base: Lexicon, counts: WordCounts, grammar: Grammar) -> Lexicon:
-    """``base`` with entries for the words that it lacks and the counts can judge."""
+    """Return ``base`` with entries for the words that it lacks and the counts can judge."""
     new = Lexicon()
     for word, events in counts.items():
-        clauses = {name: events[name] for name in ("subjectless", "clause", "object+clause")}
-        filled = events["object"] + events["moved"] + sum(clauses.values())
-        if (uses := filled + events["alone"]) >= _MIN_USES:
-            # Yang & Xue call a verb transitive above 3/4 and intransitive below 1/4.
-            new.transitivity[word] = str(sum(filled / uses > step for step in (0.1, 0.25, 0.5, 0.75)))
-            if sum(clauses.values()) >= max(2, 0.15 * uses):
-                new.complement[word] = max(clauses, key=clauses.__getitem__)
-        if (uses := events["whole"] + events["lacking"]) >= _MIN_USES:
-            new.saturation[word] = str(sum(events["whole"] / uses > step for step in (0.05, 0.15, 0.3)))
-        if (uses := events["agent"] + events["patient"]) >= _MIN_USES:
-            new.agency[word] = str(sum(events["agent"] / uses > step for step in (0.1, 0.3, 0.55)))
-        if (uses := events["personal"] + events["impersonal"]) >= _MIN_USES:
-            new.personal[word] = str(sum(events["personal"] / uses > step for step in (0.2, 0.5)))
-        if objects := sorted(event[1:] for event in events if event.startswith(">")):
-            new.objects[word] = f" {' '.join(objects)} "
-        if events["starts"] >= _MIN_STARTS:
-            new.starter[word] = "1"
-        seen = set()
-        for event, count in events.most_common():
-            phrase, _, tag = event.partition("/")
-            if tag and phrase not in seen and count >= 2:
-                seen.add(phrase)
-                if tag != grammar.default_tags.get(phrase) and tag not in grammar.groups.punctuation:
-                    new.tags[f"{phrase} {word}"] = tag
+        _add_habits(new, word, events)
+        _add_tags(new, word, events, grammar)
     tables = ("transitivity", "complement", "saturation", "agency", "personal", "objects", "starter", "tags")
     return msgspec.structs.replace(base, **{table: getattr(new, table) | getattr(base, table) for table in tables})
 
 
+def _add_habits(lexicon: Lexicon, word: str, events: Counter[str]) -> None:
+    """Enter the word in each table of habits for which it has enough events."""
+    clauses = sum(events[event] for event in _CLAUSE_EVENTS)
+    with_complement = events["object"] + events["moved"] + clauses
+    for table, hits, misses, thresholds in (
+        (lexicon.transitivity, with_complement, events["alone"], _TRANSITIVITY),
+        (lexicon.saturation, events["whole"], events["lacking"], _SATURATION),
+        (lexicon.agency, events["agent"], events["patient"], _AGENCY),
+        (lexicon.personal, events["personal"], events["impersonal"], _PERSONAL),
+    ):
+        if hits + misses >= MIN_USES:
+            share = hits / (hits + misses)
+            table[word] = str(sum(share > threshold for threshold in thresholds))
+    verb_uses = with_complement + events["alone"]
+    if verb_uses >= MIN_USES and clauses >= max(_MIN_CLAUSES, _MIN_CLAUSE_SHARE * verb_uses):
+        lexicon.complement[word] = max(_CLAUSE_EVENTS, key=lambda event: events[event])
+    objects = sorted(event.removeprefix(">") for event in events if event.startswith(">"))
+    if objects:
+        lexicon.objects[word] = f" {' '.join(objects)} "
+    if events["starts"] >= _MIN_STARTS:
+        lexicon.starter[word] = "1"
+
+
+def _add_tags(lexicon: Lexicon, word: str, events: Counter[str], grammar: Grammar) -> None:
+    """Enter the word's commonest tag under each phrase, unless the grammar would guess that anyway."""
+    seen = set()
+    for event, count in events.most_common():
+        phrase, _, tag = event.partition("/")
+        if tag and phrase not in seen and count >= _MIN_TAG_USES:
+            seen.add(phrase)
+            if tag != grammar.default_tags.get(phrase) and tag not in grammar.groups.punctuation:
+                lexicon.tags[f"{phrase} {word}"] = tag
+
+
 def learn_words(base: Lexicon, corpus: Iterable[GoldDocument], grammar: Grammar) -> Lexicon:
-    """``base``, extended by a treebank's own words."""
+    """Return ``base``, extended by a treebank's own words."""
     trees = (separate(tree)[0] for document in corpus for tree in document.gold)
     return extend_lexicon(base, count_words(Sentence(tree, grammar, base) for tree in trees if tree), grammar)
-
-
-def write_counts(counts: WordCounts, path: Path) -> None:
-    """One word a line, with its events. Words too rare to be judged are left out."""
-    with path.open("w", encoding="utf-8", newline="\n") as stream:
-        for word, events in sorted(counts.items()):
-            if sum(count for event, count in events.items() if "/" in event) >= _MIN_USES:
-                print(word, *(f"{event}={count}" for event, count in sorted(events.items())), sep="\t", file=stream)
-
-
-def read_counts(path: Path) -> WordCounts:
-    counts: WordCounts = defaultdict(Counter)
-    for line in path.read_text(encoding="utf-8").splitlines():
-        word, *events = line.split("\t")
-        counts[word] = Counter({event: int(count) for event, _, count in (item.rpartition("=") for item in events)})
-    return counts

@@ -18,7 +18,15 @@ from eerecover.syntax.constructions import (
 from eerecover.syntax.sentence import Sentence
 from eerecover.trees.empties import Site
 
-# Each case has a detector of its own, and fills one role.
+# A candidate's role is what an element would be there:
+#   operator   the *OP* at the start of a relative clause, or of the clause after long 被
+#   subject    the subject of a clause
+#   object     the object of a verb
+#   topic      a relative clause's trace before its subject, as in 屋顶 漏雨 的 房子
+#   adjunct    a relative clause's trace of a place, a time, a reason or a manner
+#   measure    a measure word shared with a later number, as in 三 至 五 天
+# Its case is the situation in which it was found. Each case has a detector of its own, and fills one role.
+# Stored models know both by these names.
 CASES = {
     "operator": "operator",
     "topic": "topic",
@@ -28,18 +36,29 @@ CASES = {
     "filled": "subject",  # the same, after something that may be a subject, or else a topic or a date
     "early": "subject",  # before an adjunct that a parser has hung from the clause
     "conjunct": "subject",  # before a conjoined VP, which a parser often gives in place of a conjoined clause
-    "free": "object",
+    "free": "object",  # after a verb, with nothing above it that could have taken its object
     "bound": "object",  # under a CP that may have an operator
     "moved": "object",  # under 被, 把 or 由
 }
+_MOVING_MARKERS = (Marker.PASSIVE, Marker.AGENT, Marker.DISPOSAL)
+_MAX_SKIPPED = 3  # sisters before the VP that an early subject may precede
+MAX_TO_COMPLEMENT = 8  # sisters after a verb among which its complement is sought
 
 
 def find_candidates(sentence: Sentence) -> list[Candidate]:
-    """Every candidate of the sentence. A VP with no clause above it gets no subject."""
+    """Return every candidate of the sentence. A VP with no clause above it gets no subject.
+
+    >>> sentence = example("(NP (CP (IP (VP (VV 腌))) (DEC 的)) (NP (NN 萝卜)))")
+    >>> show(sentence, find_candidates(sentence))
+    [operator] 腌 的 萝卜
+    [bare] 腌 的 萝卜
+    [adjunct] 腌 的 萝卜
+    腌 [bound] 的 萝卜
+    """
     label, groups = sentence.label, sentence.groups
     candidates: list[Candidate] = []
-    binders: dict[int, int] = {}
-    in_clause: set[int] = set()
+    binders: dict[int, int] = {}  # by node, the phrase whose operator could bind a trace in it
+    in_clause: set[int] = set()  # the clauses, and the VPs under them
     hosts = groups.verb_phrase | groups.clause | groups.complementiser_phrase | groups.quantity
     for node in range(sentence.root - 1, -1, -1):  # parents first
         category = label[node]
@@ -63,7 +82,7 @@ def find_candidates(sentence: Sentence) -> list[Candidate]:
                 binders[node] = node  # parsers often leave out the CP of long 被
                 candidates.append(_candidate(sentence, "operator", node, 0, node))
             in_clause.add(node)
-            candidates += _in_clause(sentence, node, binders.get(node))
+            candidates += _clause_candidates(sentence, node, binders.get(node))
         elif category in groups.complementiser_phrase:
             if binders.get(parent) == parent and not has_relativiser(sentence, node):
                 binders[node] = parent
@@ -76,33 +95,45 @@ def find_candidates(sentence: Sentence) -> list[Candidate]:
 
 
 def site_of(sentence: Sentence, candidate: Candidate) -> Site:
-    """The candidate's site in the user's tree, with the layer that CTB requires unless the parser kept it."""
-    role, parent = candidate.role, candidate.parent
+    """Return the candidate's site in the user's tree, with the layer that CTB requires unless the parser kept it.
+
+    >>> sentence = example("(NP (CP (IP (VP (VV 腌))) (DEC 的)) (NP (NN 萝卜)))")
+    >>> [(candidate.role, site_of(sentence, candidate).layer) for candidate in find_candidates(sentence)]
+    [('operator', 'CP'), ('subject', None), ('adjunct', 'VP'), ('object', None)]
+    """
+    role, parent, position = candidate.role, candidate.parent, candidate.position
     label, groups, children = sentence.label, sentence.groups, sentence.children[parent]
-    if candidate.case == "conjunct":
-        end = next(p for p in range(candidate.position, len(children)) if label[children[p]] in groups.verb_phrase) + 1
-        return Site(sentence.number[parent], candidate.position, min(groups.clause), end)
+    if candidate.case == "conjunct":  # a new clause goes around the subject and its VP
+        predicate = next(i for i in range(position, len(children)) if label[children[i]] in groups.verb_phrase)
+        return Site(sentence.number[parent], position, min(groups.clause), predicate + 1)
     if role not in ("operator", "adjunct"):
-        return Site(sentence.number[parent], candidate.position)
-    if label[parent] in groups.clause:
+        return Site(sentence.number[parent], position)
+    if label[parent] in groups.clause:  # after long 被, where the parser gave no CP
         return Site(sentence.doubled.get(parent, sentence.number[parent]), 0, min(groups.complementiser_phrase))
     if parent in sentence.doubled:
         return Site(sentence.doubled[parent], 0)
     if role == "operator":  # an operator is never a sister of 的
-        layer = has_relativiser(sentence, parent)
+        needs_layer = has_relativiser(sentence, parent)
     else:  # an adjunct is a sister of one VP, never of a verb or of conjuncts
-        layer = sum(label[child] in groups.verb_phrase for child in children) != 1 or any(
-            label[child] in groups.verb or label[child] in groups.passive for child in children
-        )
-    return Site(sentence.number[parent], 0, label[parent] if layer else None)
+        verb_phrases = sum(label[child] in groups.verb_phrase for child in children)
+        needs_layer = verb_phrases != 1 or sentence.any_in(children, groups.verb | groups.passive)
+    return Site(sentence.number[parent], 0, label[parent] if needs_layer else None)
 
 
 def _candidate(sentence: Sentence, case: str, parent: int, position: int, binder: int | None) -> Candidate:
+    """Return the candidate of this case before child ``position`` of ``parent``."""
     gap = sentence.gap(parent, position)
+    # Faster than Candidate(...), which is a function in Python, and a sentence has many candidates.
     return tuple.__new__(Candidate, (CASES[case], parent, position, gap, binder, case))
 
 
 def _takes_operator(sentence: Sentence, phrase: int) -> bool:
+    """Return whether a CP could be a relative clause, with or without 的, or the clause of long 被.
+
+    >>> sentence = example("(VP (LB 被) (CP (IP (NP (NN 浪)) (VP (VV 打翻)))))")
+    >>> _takes_operator(sentence, find(sentence, "CP"))
+    True
+    """
     if has_relativiser(sentence, phrase):
         return True
     clause = sentence.head_child[phrase]
@@ -112,7 +143,14 @@ def _takes_operator(sentence: Sentence, phrase: int) -> bool:
     return setting.top == clause and setting.construction in (Construction.BARE_RELATIVE, Construction.LONG_PASSIVE)
 
 
-def _in_clause(sentence: Sentence, clause: int, binder: int | None) -> Iterator[Candidate]:
+def _clause_candidates(sentence: Sentence, clause: int, binder: int | None) -> Iterator[Candidate]:
+    """Yield the places for a clause's subject and, in a relative clause, for the trace of an adjunct or a topic.
+
+    >>> sentence = example("(IP (NP (NT 明天)) (VP (VV 启程)))")
+    >>> show(sentence, _clause_candidates(sentence, find(sentence, "IP"), None))
+    明天 [filled] 启程
+    [early] 明天 启程
+    """
     label, groups, position = sentence.label, sentence.groups, sentence.position
     predicate = sentence.head_child[clause]
     if label[predicate] not in groups.verb_phrase:
@@ -121,7 +159,7 @@ def _in_clause(sentence: Sentence, clause: int, binder: int | None) -> Iterator[
     if subject is None or not _is_surely_subject(sentence, subject, predicate):
         yield _candidate(sentence, "bare" if subject is None else "filled", clause, position[predicate], binder)
         if subject is None or not sentence.is_entity(subject):
-            for sister in sentence.before(predicate, 3):
+            for sister in sentence.before(predicate, _MAX_SKIPPED):
                 if label[sister] not in groups.punctuation:
                     yield _candidate(sentence, "early", clause, position[sister], binder)
     if binder is not None and find_setting(sentence, clause).construction in RELATIVES:
@@ -132,56 +170,93 @@ def _in_clause(sentence: Sentence, clause: int, binder: int | None) -> Iterator[
 
 
 def _is_surely_subject(sentence: Sentence, node: int, predicate: int) -> bool:
-    """Tagged as one, or else before the VP, asides apart, and no topic: a pronoun, or the verb lacks no object."""
-    if node in sentence.functions and not sentence.grammar.functions.lexical.issuperset(sentence.functions[node]):
-        return sentence.has_function(node, sentence.grammar.functions.subject)
+    """Return whether a phrase before the VP can only be the subject, and not a topic before an empty one.
+
+    A function tag settles it. Otherwise the phrase must stand next to the VP, asides apart, and be a pronoun or have a
+    verb that lacks no object.
+
+    >>> sentence = example("(IP (NP (NN 猫)) (VP (VV 吃) (NP (NN 鱼))))")
+    >>> _is_surely_subject(sentence, find(sentence, "NP"), find(sentence, "VP"))
+    True
+    >>> sentence = example("(IP (NP (NN 鱼)) (VP (VV 吃) (AS 了)))")
+    >>> _is_surely_subject(sentence, find(sentence, "NP"), find(sentence, "VP"))
+    False
+    """
+    grammar, groups = sentence.grammar, sentence.groups
+    if node in sentence.functions and not grammar.functions.lexical.issuperset(sentence.functions[node]):
+        return sentence.has_function(node, grammar.functions.subject)
     between = sentence.children[sentence.parent[node]][sentence.position[node] + 1 : sentence.position[predicate]]
+    for sister in between:
+        if sentence.label[sister] not in groups.parenthetical:
+            return False
+    if not sentence.is_entity(node):
+        return False
     return (
-        all(sentence.label[sister] in sentence.groups.parenthetical for sister in between)
-        and sentence.is_entity(node)
-        and (
-            sentence.head_word(node) in sentence.grammar.pronoun_class
-            or sentence.head_tag(predicate) in sentence.groups.objectless
-            or last_complement(sentence, predicate) is not None
-        )
+        sentence.head_word(node) in grammar.pronoun_class
+        or sentence.head_tag(predicate) in groups.objectless
+        or last_complement(sentence, predicate) is not None
     )
 
 
 def _conjunct_subjects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Candidate]:
-    """Subjects of VPs after a comma, which may be clauses to which the parser gave no IP."""
+    """Yield the places for subjects of VPs after a comma, which may be clauses to which the parser gave no IP.
+
+    >>> sentence = example("(VP (VP (VV 退潮)) (PU ，) (VP (VV 捡) (NP (NN 贝壳))))")
+    >>> show(sentence, _conjunct_subjects(sentence, find(sentence, "VP"), None))
+    退潮 ， [conjunct] 捡 贝壳
+    """
     label, groups = sentence.label, sentence.groups
-    parted = False
+    after_comma = False
     for position, child in enumerate(sentence.children[phrase]):
         if label[child] in groups.punctuation:
-            parted = position > 0
-        elif parted and label[child] in groups.verb_phrase:
-            parted = False
+            after_comma = position > 0
+        elif after_comma and label[child] in groups.verb_phrase:
+            after_comma = False
             yield _candidate(sentence, "conjunct", phrase, position, binder)
 
 
 def _objects(sentence: Sentence, phrase: int, binder: int | None) -> Iterator[Candidate]:
+    """Yield the places for an object of a VP's verb: after its aspect markers, or after the first of two objects.
+
+    >>> sentence = example("(VP (SB 被) (VP (VV 借) (AS 了)))")
+    >>> show(sentence, _objects(sentence, find(sentence, "VP", "借 了"), None))
+    被 借 了 [moved]
+    >>> sentence = example("(VP (VV 告诉) (NP (PN 她)))")
+    >>> show(sentence, _objects(sentence, find(sentence, "VP"), None))
+    告诉 她 [free]
+    """
     label, groups, children = sentence.label, sentence.groups, sentence.children[phrase]
     verb = sentence.head_child[phrase]
     position = sentence.position[verb] + 1
     while position < len(children) and label[children[position]] in groups.aspect:
         position += 1
     frame = find_frame(sentence, phrase)
-    moved = frame.marker in (Marker.PASSIVE, Marker.AGENT, Marker.DISPOSAL) or (
+    moved = frame.marker in _MOVING_MARKERS or (
         frame.clause is not None and find_setting(sentence, frame.clause).construction in AFTER_MARKER
     )
-    case = "moved" if moved else "free" if binder is None else "bound"
+    if moved:
+        case = "moved"
+    elif binder is None:
+        case = "free"
+    else:
+        case = "bound"
+    rest = children[position : position + MAX_TO_COMPLEMENT]
+    complements = [node for node in rest if label[node] in groups.complement]
     # A verb with a complement can lack another only where something has moved away, or if it takes two.
-    complements = [node for node in children[position : position + 8] if label[node] in groups.complement]
     if moved or not complements or (binder is not None and (frame.marker or label[complements[0]] in groups.clause)):
         yield _candidate(sentence, case, phrase, position, binder)
-    if (
-        complements == children[position : position + 1] != []
-        and sentence.head_word(verb) in sentence.grammar.ditransitives
-    ):
+    one_object_follows = len(complements) == 1 and complements[0] == children[position]
+    if one_object_follows and sentence.head_word(verb) in sentence.grammar.ditransitives:
         yield _candidate(sentence, case, phrase, position + 1, binder)
 
 
 def _lacks_measure(sentence: Sentence, phrase: int) -> bool:
+    """Return whether a quantity is a bare number, conjoined with a later one that has a measure word.
+
+    >>> sentence = example("(QP (QP (CD 三)) (CC 至) (QP (CD 五) (CLP (M 天))))")
+    >>> _lacks_measure(sentence, find(sentence, "QP", "三"))
+    True
+    """
     return (
         sentence.label[sentence.parent[phrase]] in sentence.groups.quantity
         and not sentence.children[sentence.children[phrase][-1]]

@@ -1,14 +1,19 @@
 """Where CTB allows an empty element, whatever the tagger thinks. The decoder chooses only among these places."""
 
 from eerecover.doc import Candidate
-from eerecover.syntax.constructions import has_relativiser
+from eerecover.syntax.constructions import MAX_CLIMB, MAX_SISTERS, has_relativiser
 from eerecover.syntax.sentence import Sentence
-
-_MAX_CLIMB = 12
 
 
 def legal_place(sentence: Sentence, candidate: Candidate) -> Candidate | None:
-    """Return the candidate, moved if it must be, or None if no element may stand there."""
+    """Return the candidate, moved if it must be, or None if no element may stand there.
+
+    >>> sentence = example("(IP (VP (VV 磨) (NP (NN 刀))))")
+    >>> show(sentence, [legal_place(sentence, place(sentence, "subject", "IP"))])
+    [subject] 磨 刀
+    >>> print(legal_place(sentence, place(sentence, "object", "VP", position=1)))
+    None
+    """
     if candidate.role == "subject":
         return _legal_subject(sentence, candidate)
     if candidate.role == "object" and has_its_object(sentence, candidate):
@@ -17,6 +22,12 @@ def legal_place(sentence: Sentence, candidate: Candidate) -> Candidate | None:
 
 
 def _legal_subject(sentence: Sentence, candidate: Candidate) -> Candidate | None:
+    """Return the legal place for a subject, or None. A clause has only one.
+
+    >>> sentence = example("(IP (NP-SBJ (NN 雪)) (VP (VV 化)))")
+    >>> print(_legal_subject(sentence, place(sentence, "subject", "IP", position=1)))
+    None
+    """
     if candidate.case == "conjunct":
         if not follows_conjunct(sentence, candidate):
             return None
@@ -27,19 +38,29 @@ def _legal_subject(sentence: Sentence, candidate: Candidate) -> Candidate | None
 
 
 def follows_conjunct(sentence: Sentence, candidate: Candidate) -> bool:
-    """Return whether a predicate comes before the comma that precedes this VP. An adjunct there is no conjunct."""
+    """Return whether a predicate comes before the comma that precedes this VP. An adjunct there is no conjunct.
+
+    >>> sentence = example("(VP (ADVP (AD 忽然)) (PU ，) (VP (VV 停电)))")
+    >>> follows_conjunct(sentence, place(sentence, "subject", "VP", position=2))
+    False
+    """
     first_predicate = sentence.head_child[candidate.parent]
     return any(
         sentence.label[sister] in sentence.groups.punctuation and sister > first_predicate
-        for sister in sentence.before(sentence.children[candidate.parent][candidate.position], 12)
+        for sister in sentence.before(sentence.children[candidate.parent][candidate.position], MAX_SISTERS)
     )
 
 
 def before_adverbs(sentence: Sentence, candidate: Candidate) -> Candidate:
-    """Move a subject in front of adverbs such as 才, 就 and 都, which a parser may have hung from the clause."""
+    """Move a subject in front of adverbs such as 才, 就 and 都, which a parser may have hung from the clause.
+
+    >>> sentence = example("(IP (NP (NT 半夜)) (ADVP (AD 才)) (VP (VV 收工)))")
+    >>> show(sentence, [before_adverbs(sentence, place(sentence, "subject", "IP", position=2))])
+    半夜 [subject] 才 收工
+    """
     groups, children = sentence.groups, sentence.children[candidate.parent]
     position = candidate.position
-    for sister in reversed(sentence.before(children[position], 12)):
+    for sister in reversed(sentence.before(children[position], MAX_SISTERS)):
         label = sentence.label[sister]
         if label in groups.punctuation or label in groups.verb_phrase or label in groups.clause:
             break
@@ -56,6 +77,10 @@ def follows_marker_or_adverb(sentence: Sentence, candidate: Candidate) -> bool:
     """Return whether a subject here would come straight after 把, 将, 被 or an adverb of the predicate.
 
     It may, in a clause that only opens the noun phrase after them: 把 [*T* 生锈 的] 刀 扔 了.
+
+    >>> sentence = example("(VP (LB 被) (IP (VP (VV 淋湿))))")
+    >>> follows_marker_or_adverb(sentence, place(sentence, "subject", "IP"))
+    True
     """
     previous = candidate.gap - 1
     if previous < 0 or not (_is_marker(sentence, previous) or _is_predicate_adverb(sentence, previous)):
@@ -69,6 +94,11 @@ def follows_marker_or_adverb(sentence: Sentence, candidate: Candidate) -> bool:
 
 
 def _is_marker(sentence: Sentence, word: int) -> bool:
+    """Return whether the word is 把, 将 or 被 however it is tagged, but not as a noun or a measure word.
+
+    >>> _is_marker(example("(PP (P 把) (NP (NN 伞)))"), 0), _is_marker(example("(QP (CD 一) (CLP (M 把)))"), 1)
+    (True, False)
+    """
     groups, tag = sentence.groups, sentence.tags[word]
     if tag in groups.passive or tag in groups.disposal:
         return True
@@ -77,15 +107,26 @@ def _is_marker(sentence: Sentence, word: int) -> bool:
 
 
 def _is_predicate_adverb(sentence: Sentence, word: int) -> bool:
-    return (
-        sentence.words[word] in sentence.grammar.predicate_adverbs and sentence.tags[word] in sentence.grammar.adverbs
-    )
+    """Return whether the word is an adverb that never comes before its clause's subject.
+
+    >>> sentence = example("(VP (ADVP (AD 也许)) (ADVP (AD 已经)) (VP (VV 融化)))")
+    >>> [word for position, word in enumerate(sentence.words) if _is_predicate_adverb(sentence, position)]
+    ['已经']
+    """
+    grammar = sentence.grammar
+    return sentence.words[word] in grammar.predicate_adverbs and sentence.tags[word] in grammar.adverbs
 
 
 def has_its_object(sentence: Sentence, candidate: Candidate) -> bool:
     """Return whether the verb's only object stands just after the candidate, which leaves no room for an empty one.
 
     A verb that takes two has room, and so has one whose noun is a goal or a new name: 被 送往 * 医院.
+
+    >>> for verb in ("参观", "送往"):
+    ...     sentence = example(f"(VP (VV {verb}) (NP (NN 医院)))")
+    ...     print(verb, has_its_object(sentence, place(sentence, "object", "VP", position=1)))
+    参观 True
+    送往 False
     """
     grammar, children = sentence.grammar, sentence.children[candidate.parent]
     if candidate.position == len(children):
@@ -101,10 +142,15 @@ def has_its_object(sentence: Sentence, candidate: Candidate) -> bool:
 
 
 def describes_result(sentence: Sentence, phrase: int) -> bool:
-    """Return whether a VP is in the complement of V 得, which an object moved from outside cannot have left."""
+    """Return whether a VP is in the complement of V 得, which an object moved from outside cannot have left.
+
+    >>> sentence = example("(VP (VV 吓) (DER 得) (VP (VV 发抖)))")
+    >>> describes_result(sentence, find(sentence, "VP", "发抖"))
+    True
+    """
     groups = sentence.groups
     node = phrase
-    for _ in range(_MAX_CLIMB):
+    for _ in range(MAX_CLIMB):
         for sister in reversed(sentence.before(node)):
             label = sentence.label[sister]
             if label in groups.resultative:
@@ -120,14 +166,24 @@ def describes_result(sentence: Sentence, phrase: int) -> bool:
 
 
 def needs_new_phrase(sentence: Sentence, candidate: Candidate) -> bool:
-    """Return whether an element here brings a phrase that models see: an IP for a conjunct, or a CP after 被."""
+    """Return whether an element here brings a phrase that models see: an IP for a conjunct, or a CP after 被.
+
+    >>> sentence = example("(VP (LB 被) (IP (NP (NN 浪)) (VP (VV 打翻))))")
+    >>> needs_new_phrase(sentence, place(sentence, "operator", "IP"))
+    True
+    """
     if candidate.role == "operator":
         return sentence.label[candidate.parent] in sentence.groups.clause
     return candidate.case == "conjunct"
 
 
 def stands_in_new_phrase(sentence: Sentence, candidate: Candidate) -> bool:
-    """Return whether an element of the input stands in a phrase that an earlier run may have added for it."""
+    """Return whether an element of the input stands in a phrase that an earlier run may have added for it.
+
+    >>> sentence = example("(VP (VP (VV 退潮)) (PU ，) (IP (VP (VV 捡) (NP (NN 贝壳)))))")
+    >>> stands_in_new_phrase(sentence, place(sentence, "subject", "IP"))
+    True
+    """
     groups, phrase = sentence.groups, candidate.parent
     if candidate.role == "operator":
         return sentence.any_in(sentence.before(phrase, 1), groups.passive)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from eerecover.doc import Candidate, Doc
 from eerecover.empties.ctb.candidates import CASES, find_candidates, site_of
-from eerecover.empties.ctb.features import ConstructionFeatures
+from eerecover.empties.ctb.features.extractor import ConstructionFeatures
 from eerecover.empties.ctb.linker import CtbLinker
 from eerecover.empties.inventory import FeatureExtractor, Linker
 from eerecover.learn.linear import LinearModel

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from eerecover.doc import Candidate, Doc
 from eerecover.empties.inventory import FeatureExtractor, Linker
 from eerecover.empties.learnt.candidates import CandidatePatterns, site_of
-from eerecover.empties.learnt.features import PhraseFeatures
+from eerecover.empties.learnt.features.extractor import PhraseFeatures
 from eerecover.empties.learnt.linker import LearntLinker, read_kind
 from eerecover.learn.linear import BinaryModel, LinearModel, constant_model
 from eerecover.syntax.sentence import Sentence
