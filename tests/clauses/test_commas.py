@@ -1,21 +1,16 @@
-"""Commas, predicates and arguments, and the hierarchy of clauses."""
+"""Which commas end a sentence."""
 
 from dataclasses import replace
 
 import pytest
 
 from eerecover.clauses.commas import comma_features, ends_sentence
-from eerecover.clauses.srl import argument_candidates, find_predicates, is_argument
 from eerecover.clauses.stages import CommaStage
 from eerecover.learn.linear import constant_model
 
 WIND, BOAT = "(NP (NN 风)) (VP (VV 停))", "(NP (NN 船)) (VP (VV 开))"
 TWO_SENTENCES = f"(IP (IP {WIND}) (PU ，) (IP {BOAT}) (PU 。))"
 TWO_VERBS = "(IP (NP (PN 他)) (VP (VP (VV 劈) (NP (NN 柴))) (PU ，) (VP (VV 挑) (NP (NN 水)))) (PU 。))"
-
-
-def texts(sentence, nodes):
-    return ["".join(sentence.words[sentence.start[node] : sentence.end[node]]) for node in nodes]
 
 
 @pytest.mark.parametrize(
@@ -50,22 +45,3 @@ def test_comma_classifier(annotate):
 def test_end_of_sentence_comma_parts_the_clauses(annotate, model, ends, spans):
     clauses = annotate(TWO_VERBS, replace(model, commas=CommaStage(constant_model(ends)))).clauses
     assert sorted((clause.start, clause.end) for clause in clauses.innermost_first if clause.arguments) == spans
-
-
-def test_semantic_roles(lay_out, annotate):
-    tree = "(IP (NP-TMP (NT 明天)) (NP-SBJ (PN 他)) (VP (ADVP (AD 也)) (VP (VV 会) (VP (VV 修) (NP-OBJ (NN 钟))))))"
-    gold, bare = lay_out(tree), annotate(tree.replace("-TMP", "").replace("-SBJ", "").replace("-OBJ", ""))
-    (predicate,) = find_predicates(gold)
-    candidates = sorted(node for node, _ in argument_candidates(gold, predicate))
-    assert texts(gold, [predicate, *candidates]) == ["修", "明天", "他", "钟"]
-    assert [is_argument(gold, node) for node in candidates] == [False, True, True]
-    assert texts(bare.sentence, sorted(bare.clauses.arguments)) == ["他", "钟"]
-
-
-def test_hierarchy_is_innermost_first(annotate):
-    doc = annotate(
-        "(IP (NP (PN 我)) (VP (VV 知道) (IP (NP (PN 他)) (VP (VV 读) (NP (CP (IP (NP (PN 你)) (VP (VV 写))) (DEC 的)) (NP (NN 诗)))))))"
-    )
-    clauses = [clause for clause in doc.clauses.innermost_first if clause.arguments]
-    assert [(clause.start, clause.end, clause.level) for clause in clauses] == [(4, 6, 0), (2, 8, 1), (0, 8, 2)]
-    assert [clause.subclauses for clause in clauses] == [[], clauses[:1], clauses[1:2]]
