@@ -33,10 +33,11 @@ def print_agreement(corpus: dict[str, GoldDocument]) -> None:
 
 
 def print_parser_scores(corpus: dict[str, GoldDocument]) -> None:
-    """Print how far the parser's trees agree with the gold ones."""
+    """Print how far the parser's trees agree with the gold ones, in the documents that have been parsed."""
     pairs = [
         (strip(gold, collapse=True), parsed)
         for document in corpus.values()
+        if document.parsed
         for gold, parsed in zip(document.gold, document.parsed, strict=True)
     ]
     scores = measure_agreement(pairs)
