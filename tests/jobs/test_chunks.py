@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from eerecover import batching
 from eerecover.errors import InputError
+from eerecover.io import batching
 from eerecover.io.files import find_files
 from eerecover.io.reader import parse_skimmed, read_records
 from eerecover.io.writer import write_tree
