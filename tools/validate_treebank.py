@@ -9,8 +9,11 @@ from validation import link_faults, tree_faults
 
 from eerecover.errors import EERecoverError
 from eerecover.io.corpus import read_corpus
+from eerecover.io.lines import TextFile
+from eerecover.io.reader import read_tree
 from eerecover.resources import data_dir
 from eerecover.syntax.grammar import load_grammar
+from eerecover.text.standoff_trees import read_records
 from eerecover.trees.node import overt_words
 
 _STOCK_PHRASE = 6  # sentences of up to this many words, such as 谢谢您。, recur by nature
@@ -39,11 +42,22 @@ def faults(folder: Path) -> Iterator[str]:
                 yield f"{links}:{fault}"
 
 
+def standoff_faults(folder: Path) -> Iterator[str]:
+    """Yield every fault of form in the stand-off trees, which needs none of their text."""
+    grammar = load_grammar("chinese")
+    for path in sorted(folder.glob("real/*/*.jsonl")):
+        for line, record in read_records(TextFile(path)):
+            for number, entry in enumerate(record.trees, 1):
+                for fault in tree_faults(read_tree(entry.tree), grammar):
+                    yield f"{path}:{line}: tree {number}: {fault}"
+
+
 def main() -> int:
     """Print the faults, and return the exit status."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=data_dir("treebank"))
-    found = list(faults(parser.parse_args().folder))
+    folder = parser.parse_args().folder
+    found = [*faults(folder), *standoff_faults(folder)]
     print(*found, f"{len(found)} faults", sep="\n")
     return 1 if found else 0
 

@@ -123,7 +123,9 @@ def add_recovery_options(parser: argparse.ArgumentParser) -> None:
 
 def add_text(parser: argparse.ArgumentParser) -> None:
     """Add ``--text``."""
-    parser.add_argument("--text", type=Path, metavar="FOLDER", help="the text that stand-off pronoun labels point into")
+    parser.add_argument(
+        "--text", type=Path, metavar="FOLDER", help="the text that stand-off trees and labels point into"
+    )
 
 
 def add_vectors(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from eerecover.evaluation.scores import Counts
 from eerecover.experiments.restoration import accuracy_of, classify_labels
 from eerecover.experiments.results import Row, Tables, percent
 from eerecover.experiments.trials import main_scores, recover_corpus, run_trial
-from eerecover.io.corpus import GoldDocument
+from eerecover.io.corpus import PARSERS, GoldDocument
 from eerecover.model.model import Model
 from eerecover.syntax.imitation import DIALECTS
 from eerecover.training.instances import read_answers
@@ -19,11 +19,9 @@ _MIN_SCORES = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
 
 def measure_accuracy(model: Model, test: Sequence[GoldDocument], progress: Progress) -> Tables:
     """Return the model's scores by form of input, type, genre and threshold, and those of its other stages."""
-    all_forms = list(model.grammar.forms or DIALECTS)
-    main_forms = ["plain"]
-    if any(document.parsed for document in test):
-        all_forms.append("parsed")
-        main_forms.append("parsed")
+    parsers = [parser for parser in PARSERS if any(document.parses(parser) for document in test)]
+    all_forms = [*(model.grammar.forms or DIALECTS), *parsers]
+    main_forms = ["plain", *parsers]
     scores = {form: run_trial(model, test, form).scores for form in progress(all_forms, "inputs")}
     return {
         "F by input": [

@@ -8,7 +8,7 @@ from typing import Any
 from eerecover.errors import InputError
 from eerecover.experiments.settings import ExperimentSettings
 from eerecover.io.corpora.ldc import Release
-from eerecover.io.corpus import GoldDocument, read_corpus
+from eerecover.io.corpus import GoldDocument
 from eerecover.io.files import TRAINING_SIDECARS, TreeFile, find_files
 from eerecover.jobs.guard import Guard
 from eerecover.jobs.recipes import model_files
@@ -16,7 +16,7 @@ from eerecover.jobs.reporting import Reporter
 from eerecover.model.model import Model
 from eerecover.recoverer import load
 from eerecover.resources import data_dir
-from eerecover.training.corpora import Labelled, read_labelled
+from eerecover.training.corpora import Labelled, read_gold, read_labelled
 from eerecover.training.grammar_choice import choose_grammar
 from eerecover.training.pronoun_data import LabelledDocument, count_labels, from_text, from_trees
 from eerecover.training.train import require_empties, starting_model
@@ -114,7 +114,7 @@ class ExperimentData:
         """Read gold trees, and labelled text if it is wanted. All the data of every experiment comes through here."""
         if with_labelled_text:
             return read_labelled(files, self.model.grammar, self.model.lexicon, self._encoding, self._paths.text)
-        return Labelled(read_corpus(files, self._encoding), [])
+        return Labelled(read_gold(files, self._encoding, self._paths.text), [])
 
     def _list_files(self, names: Sequence[str | Path]) -> list[TreeFile]:
         """Return the files to read, and name what the user's folders hold besides."""
@@ -129,7 +129,9 @@ def _quick_sample(labelled: Labelled) -> Labelled:
     """Return documents from all through the data, cut short if they are long."""
     trees = sum(len(document.gold) for document in labelled.documents)
     documents = [
-        document._replace(gold=document.gold[:_QUICK_TREES], parsed=document.parsed[:_QUICK_TREES])
+        document._replace(
+            gold=document.gold[:_QUICK_TREES], parsed=document.parsed[:_QUICK_TREES], beam=document.beam[:_QUICK_TREES]
+        )
         for document in labelled.documents[:: max(trees // _QUICK_TREES, 1)]
     ]
     lines = sum(len(passage.turns) for passage in labelled.passages)

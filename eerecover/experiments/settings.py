@@ -9,6 +9,7 @@ class ExperimentSettings:
     """What every experiment has."""
 
     test: list[str] | None
+    text: Path | None
     quick: bool
     model: str
     encoder: str | None
@@ -35,15 +36,12 @@ class AccuracySettings(ExperimentSettings):
 class RestorationSettings(ExperimentSettings):
     """The settings of ``restoration``."""
 
-    text: Path | None
-
 
 @dataclass(frozen=True)
 class PronounsSettings(ExperimentSettings):
     """The settings of ``pronouns``."""
 
     train: list[str] | None
-    text: Path | None
     vectors: Path | None
     preset: str
     seed: int

@@ -7,7 +7,7 @@ from eerecover.doc import Doc, docs_of
 from eerecover.empties.stage import EmptyElementStage
 from eerecover.evaluation.scores import Counts, Scores, counted_items
 from eerecover.evaluation.significance import paired_p
-from eerecover.io.corpus import GoldDocument
+from eerecover.io.corpus import PARSERS, GoldDocument
 from eerecover.model.model import Model
 from eerecover.recoverer import Recoverer
 from eerecover.syntax.imitation import imitate
@@ -22,11 +22,14 @@ def recover_corpus(
 ) -> Iterator[tuple[Node, Doc]]:
     """Yield each gold tree with what is recovered from it.
 
-    ``form`` is the dialect in which the model sees the tree, or "parsed" for its real parse.
+    ``form`` is the dialect in which the model sees the tree, or one of ``PARSERS`` for a real parse.
     """
     recoverer = Recoverer(model)
     for document in corpus:
-        trees = document.parsed if form == "parsed" else [imitate(tree, form, model.grammar) for tree in document.gold]
+        if form in PARSERS:
+            trees = document.parses(form)
+        else:
+            trees = [imitate(tree, form, model.grammar) for tree in document.gold]
         docs = recoverer.annotate(docs_of(trees), min_score=min_score)
         yield from zip(document.gold, docs, strict=False)  # a document may have no parses
 

@@ -1,5 +1,6 @@
 """Stand-off trees: labels that point into a folder of text, and hold none of it (see treebank/real/README.md)."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from msgspec import Meta, Struct
 from eerecover.errors import InputError, needs_extra
 from eerecover.io.corpora.coref import Link
 from eerecover.io.corpus import GoldDocument
+from eerecover.io.files import TreeFile
 from eerecover.io.lines import TextFile
 from eerecover.io.reader import read_tree
 from eerecover.io.writer import escape
@@ -20,6 +22,7 @@ from eerecover.trees.node import Node, is_empty, map_nodes, overt_words
 
 Position = Annotated[int, Meta(ge=0)]
 TreeNumber = Annotated[int, Meta(ge=1)]
+_TREES_KEY = re.compile(r'"trees"\s*:')
 
 
 class StandoffTree(Struct, omit_defaults=True):
@@ -43,18 +46,12 @@ class StandoffDocument(Struct, omit_defaults=True):
     traditional: bool = False  # whether its text is to be put into traditional characters
 
 
-class _Keys(Struct):
-    trees: msgspec.Raw
-
-
-def holds_standoff_trees(file: TextFile) -> bool:
-    """Return whether the file's first record has trees, where one of pronoun labels has pronouns."""
-    first = next((line for _, line in file.lines() if line.strip()), "")
-    try:
-        msgspec.json.decode(first, type=_Keys)
-    except msgspec.DecodeError:
+def holds_standoff_trees(file: TreeFile) -> bool:
+    """Return whether this is a ``.jsonl`` file whose first record has trees, where pronoun labels have pronouns."""
+    if file.suffix != ".jsonl" or file.path is None:
         return False
-    return True
+    lines = (line for _, line in TextFile(file.path, file.encoding).lines() if line.strip())
+    return _TREES_KEY.search(next(lines, "")) is not None
 
 
 def read_records(file: TextFile) -> Iterator[tuple[int, StandoffDocument]]:

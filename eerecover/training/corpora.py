@@ -20,6 +20,8 @@ _LOOKED_AT = 1000  # lines, for a file's first inline label
 
 
 class Labelled(NamedTuple):
+    """Documents of gold trees, and passages of text with pronoun labels."""
+
     documents: list[GoldDocument]
     passages: list[Passage]
 
@@ -31,22 +33,18 @@ def read_gold(
     text_folder = TextFolder(text) if text else None
     documents: list[GoldDocument] = []
     for file in find_files(names, encoding):
-        if _is_standoff_trees(file):
+        if holds_standoff_trees(file):
             documents += _join(file, text_folder)
         elif not (file.suffix == ".md" and file.in_folder):
             documents += read_documents(file)
     return documents
 
 
-def _is_standoff_trees(file: TreeFile) -> bool:
-    return (
-        file.suffix == ".jsonl" and file.path is not None and holds_standoff_trees(TextFile(file.path, file.encoding))
-    )
-
-
 def _join(file: TreeFile, text: TextFolder | None) -> Iterator[GoldDocument]:
+    """Return the documents of a file of stand-off trees, whose name is their genre."""
     if text is None:
         raise InputError(f"{file.name}: stand-off trees need their text; name its folder with --text")
+    file.has_trees = True
     return text.join(TextFile(file.name, file.encoding), genre=file.stem)
 
 
@@ -57,12 +55,15 @@ def read_labelled(
     encoding: str | None = None,
     text: Path | None = None,
 ) -> Labelled:
-    """``text`` is the folder that stand-off labels point into. Without it, those in a folder are passed over."""
+    """Return the trees and the labelled text of files and folders.
+
+    ``text`` is the folder that stand-off labels point into. Without it, a folder's pronoun labels are passed over.
+    """
     found = Labelled([], [])
     text_folder = TextFolder(text) if text else None
     for file in find_files(names, encoding):
         source, name, suffix = TextFile(file.path or "-", encoding), file.stem, file.suffix
-        if _is_standoff_trees(file):
+        if holds_standoff_trees(file):
             found.documents.extend(_join(file, text_folder))
         elif suffix == ".jsonl":
             if text:
