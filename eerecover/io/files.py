@@ -37,6 +37,7 @@ class TreeFile:
     line_buffered: bool = False  # whether each tree from a pipe is given as it arrives, and then the end of its line
     is_container: bool = False  # known once reading has begun
     has_trees: bool = False  # likewise
+    encoding_warning: str | None = None  # known once the file is read
 
     @property
     def name(self) -> str:
@@ -98,6 +99,7 @@ class TreeFile:
                         self.has_trees = True
                     yield record
                 self.encoding = text.encoding
+                self.encoding_warning = text.warning()
         except NoTreesError:
             if not self.in_folder:
                 raise

@@ -16,11 +16,14 @@ class TextFile:
     """One input; ``-`` is standard input. After reading, ``encoding`` names the encoding that was used.
 
     With ``line_buffered``, each line from a pipe that stays open is yielded as it arrives.
+    ``companion_encoding`` is that of the file that this one lies beside.
     """
 
     path: str | Path
     encoding: str | None = None
     line_buffered: bool = False
+    companion_encoding: str | None = None
+    encoding_warning: str | None = None  # known once the file is read
 
     @property
     def name(self) -> str:
@@ -30,9 +33,10 @@ class TextFile:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield each line without its end, numbered from 1."""
         with open_bytes(None if self.path == "-" else Path(self.path), "name a readable text file") as stream:
-            text = DecodedText(stream, self.name, self.encoding, self.line_buffered)
+            text = DecodedText(stream, self.name, self.encoding, self.line_buffered, self.companion_encoding)
             yield from split_lines(text, self.name)
             self.encoding = text.encoding
+            self.encoding_warning = text.warning()
 
 
 def split_lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:

@@ -4,6 +4,9 @@ No run replaces a file that lies among its inputs, read or not, and no run reads
 the files that are named, the file behind standard input, the files beside a file of trees, everything in a named
 folder, and the model. There are two exceptions: a file of bracketed trees may be rewritten as itself, and a file that
 was not named may be replaced if its receipt shows that a run on the same inputs wrote it.
+
+An output folder that holds a named file, as in ``d/*.mrg -o d``, is guarded too, since the user never named the files
+that would be replaced there. Only one with a receipt may be.
 """
 
 import os
@@ -54,6 +57,7 @@ class Guard:
         self._named: set[Identity | None] = set()
         self._nearby: set[Identity | None] = set()  # in a named folder, or beside a named file
         self._folders: set[Path] = set()
+        self._parents: set[Path] = set()  # the folders that hold a named file
         self._roots = {_real(Path(name)) for name in names if Path(name).is_dir()}
         self._streams = {identity(sys.stdout), identity(sys.stderr)} - {None}
         for name in [*names, *filter(None, resources)]:
@@ -72,6 +76,7 @@ class Guard:
             self._nearby.update(identity(path / found) for found in [*contents.files, *contents.left_out])
         elif path.is_file():
             self._named.add(identity(path))
+            self._parents.add(_real(path.parent))
             self._nearby.update(identity(TreeFile(path, path).beside(suffix)) for suffix in SIDECARS)
 
     def list_inputs(self, names: Iterable[str | Path], encoding: str | None, sidecars: Sequence[str] = ()) -> Listing:
@@ -105,7 +110,7 @@ class Guard:
         as_itself = is_rewritten(target, rewrites) and not rewrites[0].is_container
         if not as_itself and identity(target) in self._named:
             raise InputError(f"{target}: the output would replace this input; name another output")
-        if not as_itself and self._is_nearby(target) and not self._is_earlier_output(target):
+        if not as_itself and self._is_guarded(target):
             raise InputError(
                 f"{target}: the output would replace this file, which lies among the inputs; "
                 "name another output, or remove the file if it is not needed"
@@ -129,10 +134,18 @@ class Guard:
     def record(self, target: Path | None, recipe: str = "", is_needed: bool = False) -> None:
         """Give a finished output its receipt. The caller gives none to an input that was rewritten as itself."""
         if target is not None and not is_stream(target):
-            write_receipt(target, Receipt(self._origin, recipe), is_needed or self._is_in_a_folder(target))
+            is_among_inputs = self._is_in_a_folder(target) or self._is_derived_beside_an_input(target)
+            write_receipt(target, Receipt(self._origin, recipe), is_needed or is_among_inputs)
 
-    def _is_nearby(self, path: Path) -> bool:
-        return identity(path) in self._nearby or self._is_in_a_folder(path)
+    def _is_guarded(self, path: Path) -> bool:
+        """Return whether a file that was not named lies among the inputs, and is no earlier output."""
+        if identity(path) in self._nearby or self._is_in_a_folder(path):
+            return not self._is_earlier_output(path)
+        return self._is_derived_beside_an_input(path) and read_receipt(path) is None
+
+    def _is_derived_beside_an_input(self, path: Path) -> bool:
+        """Return whether the path is in the output folder, and that folder holds a named file."""
+        return self._output in self._parents and _real(path.parent) == self._output
 
     def _is_in_a_folder(self, path: Path) -> bool:
         return not self._folders.isdisjoint([_real(path), *_real(path).parents])

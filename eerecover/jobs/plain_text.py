@@ -56,6 +56,8 @@ def restore_file(
                 summary.foreign_lines += 1
         if job.line_buffered:
             stream.flush()
+    if file.encoding_warning:
+        reporter.warn(file.encoding_warning)
     if summary.foreign_lines > summary.lines / 2:
         reporter.warn(f"{file.name}: {FOREIGN_ADVICE}")
     return summary

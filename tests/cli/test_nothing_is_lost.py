@@ -231,3 +231,27 @@ def test_a_signal_leaves_no_temporary_file_unless_it_is_ignored(cli, write, monk
     finally:
         signal.signal(number, previous)
     assert sorted(map(str, snapshot())) == ["in.mrg", "out.mrg"][: 1 + ignored]
+
+
+@pytest.mark.parametrize(
+    ("command", "name"), [("d/a.mrg -o d --format conllu", "d/a.conllu"), ("clauses d/a.mrg -o link/", "d/a.txt")]
+)
+def test_a_named_files_own_folder_is_guarded_as_an_output_folder(cli, write, receipts, command, name):
+    write("d/a.mrg", BARE)
+    Path("link").symlink_to("d")
+    kept = write(name, CONLLU)
+    cli(*command.split()).assert_refused("lies among the inputs")
+    assert kept.read_bytes() == CONLLU
+    kept.unlink()
+    assert cli(*command.split()).status == 0
+    write("d/b.mrg", OTHER)
+    assert cli(*command.replace("d/a.mrg", "d/a.mrg d/b.mrg").split()).status == 0
+
+
+@pytest.mark.parametrize(("command", "text"), [("recover", "(ROOT (NP (NN 螃蟹)))\n"), ("pronouns", "审计\n")])
+def test_an_encoding_that_is_a_guess_is_warned_of(cli, write, command, text):
+    write("short.txt", text.encode("gb18030"))
+    assert "short.txt: read as" in cli(command, "short.txt").err
+    named = cli(command, "short.txt", "--encoding", "gb18030")
+    assert "warning" not in named.err
+    assert named.out == text

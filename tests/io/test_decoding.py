@@ -3,6 +3,7 @@
 import io
 import random
 import sys
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,6 +17,7 @@ from eerecover.io.files import TreeFile
 from eerecover.io.lines import TextFile, split_lines
 from eerecover.io.reader import read_records
 from eerecover.io.writer import write_tree
+from eerecover.syntax.language import is_foreign
 from eerecover.trees.node import overt_words
 
 DATA = Path(__file__).parents[1] / "data"
@@ -166,3 +168,66 @@ def test_other_formats_are_told_in_a_pipe(name):
     records = read_container(opening, split_lines((p for part in ([opening], pieces) for p in part), "in"), "in")
     assert next(records).tree == next(TreeFile(DATA / "inputs" / name, Path(name)).records()).tree
     assert pipe.given < len(pipe.writes)
+
+
+@pytest.fixture(scope="module")
+def words(dev):
+    """Words of the treebank that are all in Chinese characters."""
+    found = {word for document in dev for tree in document.parsed for word in overt_words(tree)}
+    return sorted(word for word in found if all("\u4e00" <= character <= "\u9fff" for character in word))
+
+
+def test_a_word_alone_is_right_or_refused_or_warned_of(words, grammar):
+    for word in random.Random(2).sample(words, 300):
+        for encoding in ("gb18030", "cp950"):
+            data = word.encode(encoding, errors="ignore") + b"\r\n"
+            text = DecodedText(io.BytesIO(data), "in")
+            with suppress(InputError):
+                read = "".join(text).strip()
+                assert read == data.decode(encoding).strip() or text.warning() or is_foreign([read], grammar)
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding", "is_warned_of"),
+    [
+        ("审计\n".encode("gb18030"), None, True),
+        ("审计\n".encode("gb18030"), "gb18030", False),
+        ("审计\n".encode(), None, False),
+        ("café\n".encode(), None, False),
+        ("轻微\n".encode() + "扫\n".encode("gb18030"), None, True),
+        ("我哥哥昨天去了北京，今天就要回家。\n".encode("gb18030"), None, False),
+    ],
+)
+def test_only_a_guess_from_few_characters_is_warned_of(data, encoding, is_warned_of):
+    text = DecodedText(io.BytesIO(data), "in", encoding)
+    list(text)
+    assert (text.warning() is not None) == is_warned_of
+
+
+def test_a_damaged_line_beside_one_word_of_utf8_is_refused(words):
+    draw = random.Random(3)
+    longer = [word for word in words if len(word) > 1]
+    for _ in range(100):
+        whole, other = draw.sample(longer, 2)
+        for damaged in (other.encode()[:-1], other.encode()[:-2], "代办".encode("gb18030"), "中央".encode("cp950")):
+            with pytest.raises(InputError, match=r"^in:1: not text in utf-8"):
+                decode(damaged + b"\n" + whole.encode() + b"\n")
+
+
+def test_a_line_of_gb18030_in_big5_is_refused():
+    big5 = (FAULTS / "big5_chat.txt").read_bytes()
+    with pytest.raises(InputError, match=r"^in:5: not text in cp950"):
+        decode(big5 + "明天下雨。\n".encode("gb18030"))
+    wrapped = "他說﹝\n明天見﹞。\n"
+    assert decode(big5 + wrapped.encode("cp950")).endswith(wrapped)
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp950", "價"), ("cp950", "種糧"), ("gb18030", "审计")])
+def test_a_few_names_are_read_in_the_encoding_of_their_trees(tmp_path, encoding, name):
+    trees = (
+        (FAULTS / "big5.mrg").read_text("big5") if encoding == "cp950" else (FAULTS / "control.mrg").read_text("utf-8")
+    )
+    (tmp_path / "a.mrg").write_bytes(trees.encode(encoding))
+    for saved_as in (encoding, "utf-8"):
+        (tmp_path / "a.speakers").write_bytes(f"{name}\n{name}\n".encode(saved_as))
+        assert list(read_speakers(TreeFile(tmp_path / "a.mrg", Path("a.mrg")))) == [name, name]

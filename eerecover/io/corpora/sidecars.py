@@ -6,6 +6,7 @@ from pathlib import Path
 
 from eerecover.errors import InputError
 from eerecover.io.corpora.coref import Link, read_coref
+from eerecover.io.decoding import encoding_of
 from eerecover.io.files import TreeFile
 from eerecover.io.lines import TextFile
 from eerecover.trees.node import Node
@@ -32,6 +33,8 @@ def read_speakers(file: TreeFile, trees: int | None = None) -> Iterator[str | No
     sidecar = _beside(file, ".speakers") or _beside(file, _ONTONOTES_SPEAKERS)
     if sidecar is None:
         return
+    if file.path and file.path.is_file() and not file.encoding:  # a few names cannot tell GB18030 from Big5
+        sidecar.companion_encoding = encoding_of(file.path)
     if trees is None:
         trees = sum(record.tree is not None for record in replace(file).records(skim=True))
     lines = 0
