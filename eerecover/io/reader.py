@@ -20,6 +20,7 @@ _SKIMMED = Node("(", (), None)  # no text gives this node
 
 _LOOSE_CLOSE = re.compile(r"^[^\S\n]*\)", re.MULTILINE)
 _LOOSE_OPEN = re.compile(r"^[^\S\n]*\((?:[A-Z_][!-'*-~]*)?(?:[^\S\n]|\(|$).*", re.MULTILINE)
+_LOOSE_WORD = re.compile(r"\([A-Z]{1,5} [^\s!-~]++\)")
 _DOCUMENT = re.compile(r"^(?:<DOC[> ]|#begin document)", re.MULTILINE)
 _WRAPPER = re.compile(r"""<(?:s|su|seg|segment|msg)\s[^<>]*?\bid=["']?([^\s"'<>]+)|</(?:s|su|seg|segment|msg)>""", re.I)
 
@@ -157,9 +158,12 @@ def read_tree(text: str) -> Node:
     >>> read_tree("(NP (NN 猫))").children
     (Node(label='NN', children=(), word='猫'),)
     """
-    trees = [record.tree for record in read_records([text], "<string>") if record.tree is not None]
-    if len(trees) != 1:
-        raise InputError(f"<string>:1: found {len(trees)} trees where one is needed; pass one tree at a time")
+    records = list(read_records([text], "<string>"))
+    trees = [record.tree for record in records if record.tree is not None]
+    # A file keeps the text round its trees, but here a word that was taken for such text would be lost.
+    found = len(trees) + sum(len(_LOOSE_WORD.findall(record.markup)) for record in records)
+    if found != 1:
+        raise InputError(f"<string>:1: found {found} trees where one is needed; pass one tree at a time")
     return trees[0]
 
 

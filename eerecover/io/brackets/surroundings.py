@@ -13,7 +13,7 @@ _OPENING = re.compile(
           (?P<bare_root>ROOT|TOP|)[ ]*+                 #   a failed parse, () or (ROOT)
         | (?:[A-Z]{1,5}\$?(?:[-+][A-Z]++)*+|_|-NONE-)   #   or one tagged word
           [ ](?P<word>[^\s()]++|[()])
-        )\)(?=[ ]*+(?:$|[\t<("]))
+        )\)(?=[ \u3000]*+(?:$|[\t<("]|(?<=[ ])-?[0-9]++\.[0-9]++$))  #   but for a score
     ) | (?<![^\s>])(?P<failure>SENTENCE_SKIPPED_OR_UNPARSABLE)(?=[ ]*+(?:$|[\t<]))  # CoreNLP's failed parse
     """,
     re.VERBOSE | re.MULTILINE,
@@ -28,7 +28,7 @@ _UNMISTAKABLE = re.compile(
     re.VERBOSE,
 )
 # What stands before a tree on its line and is no prose: nothing, a tag, a column, a key of JSON, or an id.
-_NO_PROSE = re.compile(r'(?:^|[>\t]|\|\|\||: ?"|^[!"$-~]*[0-9][!-~]*[ ]|^[0-9]+[,:.])[ \ufeff\u3000\xa0]*$')
+_NO_PROSE = re.compile(r'(?:^|[>\t]|\|\|\||: ?"|^[!"$-~]*[0-9][!-~]*[ ]|^[!"$-~]*[0-9][,:.|、])[ \ufeff\u3000\xa0]*$')
 _TAG = re.compile(r"<(/?[A-Za-z]++)[^<>]*+>")
 _SENTENCE_TAGS = ("s", "su", "seg", "segment", "msg", "sentence", "parse", "tree")
 # CoreNLP can print each sentence's tree again in other forms.

@@ -106,3 +106,17 @@ def test_json_with_no_escapes_is_text_between_trees():
 def test_escapes_are_never_taken_for_words(write, before):
     with pytest.raises(InputError, match="with escapes"):
         sources(write([before + TREE]))
+
+
+@pytest.mark.parametrize("line", ["s1:{}", "a.txt:12:{}", "1|{}", "1、{}", "{} 0.93", "{} -12.5", "{}\u3000"])
+def test_a_tree_of_one_word_may_have_an_id_or_a_score(line):
+    records = read_records([line.format("(NN 猫)") + "\n"], "in")
+    assert [overt_words(record.tree) for record in records if record.tree] == [["猫"]]
+
+
+@pytest.mark.parametrize(
+    "text", ["(VP (VV 走)) (PU 。),", "(VP (VV 走)) (NN 猫) and more", "first (NN 猫) (VP (VV 走))"]
+)
+def test_a_string_loses_no_word_beside_its_tree(text):
+    with pytest.raises(InputError, match="found 2 trees"):
+        read_tree(text)
