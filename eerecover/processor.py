@@ -73,11 +73,11 @@ class _RecoveryProcessor(Processor):  # type: ignore[misc]
 
 
 def _parse_of(sentence: Sentence) -> Any:
-    """Return the parse. stanza loses a word of white space when it reads its own comment back, so we read that."""
+    """Return the parse. stanza changes white space in a word when it reads its own comment back, so we read that."""
     if sentence.constituency is None:
         return "(())"
     comment = dict(map(comment_parts, sentence.comments)).get(CONSTITUENCY)
-    if comment and any(word.text.isspace() for word in sentence.words):
+    if comment and any(character.isspace() for word in sentence.words for character in word.text):
         return to_class_of(sentence.constituency, read_tree(comment))
     return sentence.constituency
 

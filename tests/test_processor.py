@@ -135,8 +135,11 @@ def test_odd_words_survive(pipeline, word):
     document = Document([[{"id": 1, "text": "睡"}, {"id": 2, "text": word}]])
     verb, other = Tree("VV", [Tree("睡")]), Tree("PU", [Tree(word)])
     document.sentences[0].constituency = Tree("ROOT", [Tree("IP", [Tree("VP", [verb]), other])])
-    pipeline("eerecover", eerecover_check_requirements=False, eerecover_pronoun_style="none")(document)
-    (sentence,) = Document.from_serialized(document.to_serialized()).sentences
+    nlp = pipeline("eerecover", eerecover_check_requirements=False, eerecover_pronoun_style="none")
+    reloaded = Document.from_serialized(nlp(document).to_serialized())
+    (sentence,) = reloaded.sentences
+    assert sentence.recovered_constituency.leaf_labels() == ["*pro*", "睡", word]
+    (sentence,) = nlp(reloaded).sentences  # stanza's own reading of the stored parse changes white space
     assert sentence.recovered_constituency.leaf_labels() == ["*pro*", "睡", word]
 
 
