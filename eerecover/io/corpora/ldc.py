@@ -9,7 +9,8 @@ from typing import Any
 
 from eerecover.errors import InputError
 from eerecover.io.decoding import open_bytes
-from eerecover.io.files import CTB_SUFFIXES, TreeFile, is_named_as_trees, visible_files
+from eerecover.io.files import CTB_SUFFIXES, TRAINING_SIDECARS, TreeFile, is_named_as_trees
+from eerecover.io.folders import walk_folder
 from eerecover.resources import data_dir
 
 _CTB = re.compile(r"chtb_(\d{3,4})", re.IGNORECASE)
@@ -40,7 +41,10 @@ def is_ldc_folder(folder: Path) -> bool:
 
 
 class Release:
-    """One file of trees for each document under a folder, found by its number at any depth."""
+    """One file of trees for each document under a folder, found by its number at any depth.
+
+    ``left_out`` gives the reason for each path under the folder that is none of ``files()``, nor read beside one.
+    """
 
     def __init__(self, folder: Path, encoding: str | None = None) -> None:
         if not folder.is_dir():
@@ -48,8 +52,11 @@ class Release:
         self._folder = folder
         copies: dict[str, list[TreeFile]] = {}
         self._others: list[TreeFile] = []
-        for path in visible_files(folder):
+        contents = walk_folder(folder)
+        left_out = {folder / path: reason for path, reason in contents.left_out.items()}
+        for path in contents.files:
             if not _NOT_CHINESE_TREES.isdisjoint(path.parts):
+                left_out[folder / path] = "documentation or another language"
                 continue
             file = TreeFile(folder / path, path, encoding, in_folder=True)
             ctb = _CTB.fullmatch(file.stem)
@@ -59,13 +66,20 @@ class Release:
                 copies.setdefault(name, []).append(file)
             elif not ctb and is_named_as_trees(file):
                 self._others.append(file)
+            else:
+                left_out[folder / path] = "not named as the release's trees"
         chosen = {name: _with_trees(files) for name, files in sorted(copies.items())}
+        for name, files in copies.items():
+            reason = "another form of a document that is read" if chosen[name] else "no trees"
+            left_out |= {folder / file.relative: reason for file in files if file is not chosen[name]}
         self._numbered = [(int(name[-4:]), name, file) for name, file in chosen.items() if file]
         if not self._numbered:
             raise InputError(
                 f"{folder}: no trees of CTB (chtb_0001.fid, chtb_0001.nw) or OntoNotes (.parse, .onf) under it; "
                 "name the folder that the LDC's archive unpacks to"
             )
+        read_beside = {file.beside(suffix) for file in self.files() for suffix in TRAINING_SIDECARS}
+        self.left_out = {path: reason for path, reason in left_out.items() if path not in read_beside}
 
     def files(self) -> list[TreeFile]:
         """Return every document's file, and any other files of trees that lie among them."""
