@@ -1,4 +1,4 @@
-"""Rebuild the default model from the treebanks' train parts and the labelled text. One seed gives one model."""
+"""Rebuild the default model from the treebanks' train parts and the labelled text. Its seeds decide the result."""
 
 import argparse
 from dataclasses import replace
@@ -58,6 +58,7 @@ def main() -> None:
     parser.add_argument("--text", type=Path, required=True, help="the open text, which the stand-off labels point into")
     parser.add_argument("--keep-pronouns", action="store_true", help="keep the present vectors and pronoun networks")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--resolver-seed", type=int, default=2, help="default: the best of 0, 1 and 2 on the dev parts")
     parser.add_argument("-o", "--output", type=Path, default=DEFAULT_MODEL)
     options = parser.parse_args()
     console, seed = Console(quiet=False), options.seed
@@ -69,7 +70,7 @@ def main() -> None:
         network = train_network(options.text, corpus, grammar, spelling, seed, console.progress)
     vectors = network.vocabulary.vectors
     lexicon = full_lexicon(spelling, vectors, corpus, grammar, seed)
-    resolver = fit_resolver(running_text(corpus), grammar, lexicon, vectors, seed, progress=console.progress)
+    resolver = fit_resolver(running_text(corpus), grammar, lexicon, vectors, options.resolver_seed, progress=console.progress)
     base = replace(
         present, grammar=grammar, lexicon=lexicon, pronouns=PronounStage(network), resolver=ResolverStage(resolver)
     )

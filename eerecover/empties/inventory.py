@@ -63,7 +63,7 @@ class Inventory(Protocol):
     def features(self, doc: Doc, keeps_layers: bool) -> FeatureExtractor:
         """Return the function that describes this sentence's candidates."""
 
-    def linker(self, doc: Doc) -> Linker:
+    def linker(self, doc: Doc, keeps_layers: bool) -> Linker:
         """Return the linker for this sentence, which knows the empty elements that it has so far."""
 
     def site(self, sentence: Sentence, candidate: Candidate) -> Site:

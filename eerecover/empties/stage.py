@@ -37,10 +37,10 @@ class EmptyElementStage:
         """Return the elements to add. Where the parser's habits are in doubt, both decodings must have them."""
         types, min_score = context.options["types"], context.options["min_score"]
         wanted = None if types is None else frozenset(types)
-        decodings = [
-            select(doc.sentence, decode(doc.sentence, scored, self.inventory.linker(doc)), wanted, min_score)
-            for scored in scorings
-        ]
+        decodings = []
+        for keeps_layers, scored in zip(doc.keeps_layers, scorings, strict=True):
+            decoded = decode(doc.sentence, scored, self.inventory.linker(doc, keeps_layers))
+            decodings.append(select(doc.sentence, decoded, wanted, min_score))
         return decodings[0] if len(decodings) == 1 else agreed(*decodings)
 
 

@@ -51,6 +51,8 @@ class ExperimentData:
         self._encoding = settings.encoding
         self._paths = paths = _Paths(**{field.name: getattr(settings, field.name, None) for field in fields(_Paths)})
         self._release = Release(paths.corpus, settings.encoding) if paths.corpus else None
+        if self._release:
+            reporter.name_left_out(self._release.left_out)
         self._named_files = [*(paths.train or []), *(paths.test or [])]
         inputs: list[str | Path] = [*self._named_files]
         if paths.corpus:

@@ -56,6 +56,7 @@ def read_documents(file: TreeFile) -> Iterator[GoldDocument]:
     documents = list(replace(file).documents())  # a copy, so that the encoding found is not taken for a named one
     records = [record for document in documents for record in document]
     trees = [record.tree for record in records if record.tree is not None]
+    file.has_trees = bool(trees)
     parsed = _parses(file, PARSED_SUFFIX, trees)
     beam = _parses(file, BEAM_SUFFIX, trees)
     links = read_links(file, trees)

@@ -106,7 +106,7 @@ class _ModelBuilder:
         for role in _TRACE_ROLES:
             if role not in self._grammar.operators:
                 raise ModelError(f"its grammar names no operator for a trace that is a {role}")
-        return CtbInventory(kinds)
+        return CtbInventory(kinds, stored.min_subject_probability)
 
     def _pronoun_stages(self) -> tuple[PronounStage, ResolverStage]:
         pronouns, resolver = self._stage(schema.StoredPronounStage), self._stage(schema.StoredResolverStage)

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from eerecover._version import __version__
+from eerecover.empties.ctb.inventory import CtbInventory
 from eerecover.empties.inventory import Inventory
 from eerecover.empties.learnt.inventory import LearntInventory
 from eerecover.empties.tagger import Tagger
@@ -71,7 +72,8 @@ class _ModelWriter:
         if isinstance(inventory, LearntInventory):
             ranker = self._binary_model("links", inventory.ranker)
             return schema.StoredLearntInventory(kinds, inventory.patterns.patterns, ranker)
-        return schema.StoredCtbInventory(kinds)
+        assert isinstance(inventory, CtbInventory)
+        return schema.StoredCtbInventory(kinds, inventory.min_subject_probability)
 
     def _binary_model(self, name: str, model: BinaryModel) -> schema.StoredBinaryModel:
         self.arrays[name] = np.array(list(model.weights.values()), dtype=np.float32)

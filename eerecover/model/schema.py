@@ -35,6 +35,7 @@ class StoredLinearModel(StrictStruct, frozen=True):
 
 class StoredCtbInventory(StrictStruct, frozen=True, tag_field="inventory", tag="ctb"):
     kinds: dict[Role, StoredLinearModel]
+    min_subject_probability: Probability = 0.5
 
 
 class StoredLearntInventory(StrictStruct, frozen=True, tag_field="inventory", tag="learnt"):

@@ -90,12 +90,16 @@ class TextFolder:
         for count, (number, record) in enumerate(read_records(file), 1):
             record.traditional = record.traditional and self._convert
             try:
-                yield _join(record, self.turns(record), f"{genre}-{count:03}", genre)
+                turns = self.turns(record)
             except InputError as error:
                 raise InputError(
                     f"{file.name}:{number}: these trees fit no document in {self._folder} ({error}); "
                     "name the folder of the text that was labelled"
                 ) from error
+            try:
+                yield _join(record, turns, f"{genre}-{count:03}", genre)
+            except InputError as error:
+                raise InputError(f"{file.name}:{number}: these labels are damaged ({error}); mend them") from error
 
 
 def _join(record: StandoffDocument, turns: list[Turn], name: str, genre: str) -> GoldDocument:

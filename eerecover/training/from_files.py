@@ -53,10 +53,12 @@ def train_from_files(job: TrainingJob, reporter: Reporter) -> None:
 
 def _list_files(name: str, guard: Guard, job: TrainingJob, reporter: Reporter) -> Listing:
     if job.split:
-        return Listing(Release(Path(name), job.encoding).part(job.split, "train", reporter.warn))
+        release = Release(Path(name), job.encoding)
+        return Listing(release.part(job.split, "train", reporter.warn), release.left_out)
     if job.grammar in (None, DEFAULT_GRAMMAR) and is_ldc_folder(Path(name)):
         reporter.say(f"{name}: training on every file; --split paper leaves out the paper's dev and test parts")
-        return Listing(Release(Path(name), job.encoding).files())
+        release = Release(Path(name), job.encoding)
+        return Listing(release.files(), release.left_out)
     return guard.list_inputs([name], job.encoding, TRAINING_SIDECARS)
 
 

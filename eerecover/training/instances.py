@@ -20,9 +20,12 @@ from eerecover.trees.inventory import EmptyLeaf
 from eerecover.trees.node import Node
 
 # How much each form of a tree weighs in training. "parsed" and "beam" are real parsers' trees.
-MIXTURE = {"plain": 0.35, "merged": 0.3, "functions": 0.15, "gsd": 0.1, "untagged": 0.1, "parsed": 0.35, "beam": 0.35}
+MIXTURE = {"plain": 0.35, "merged": 0.3, "functions": 0.15, "gsd": 0.1, "untagged": 0.1, "parsed": 0.5, "beam": 0.5}
 # Up to this many trees, each is used in every form. In a larger treebank, each is used in one.
 _SMALL_TREEBANK = 10_000
+# How often a tree is learnt as if earlier ones had shown that the parser keeps unary CPs. Where it does keep them, they
+# may not have come yet. Where it does not, the file may mix two parsers' output.
+_LAYERS_SEEN, _LAYERS_SEEN_BY_MISTAKE = 0.7, 0.015
 
 
 class Answers(NamedTuple):
@@ -65,7 +68,7 @@ def make_instances(
     corpus: Sequence[GoldDocument], grammar: Grammar, lexicon: Lexicon, seed: int, wanted: Iterable[str] = MIXTURE
 ) -> Iterator[Instance]:
     """Each gold tree in the parsers' dialects, and its real parse."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     wanted = [form for form in wanted if grammar.forms is None or form in (*grammar.forms, *PARSERS)]
     small = sum(len(document.gold) for document in corpus) <= _SMALL_TREEBANK
     for number, document in enumerate(corpus):
@@ -75,12 +78,12 @@ def make_instances(
                 continue
             forms = {form: MIXTURE[form] for form in wanted if form not in PARSERS or document.parses(form)}
             if not small:
-                forms = dict.fromkeys(chance.choices(list(forms), list(forms.values())), 1.0)
+                forms = dict.fromkeys(rng.choices(list(forms), list(forms.values())), 1.0)
             for form, weight in forms.items():
                 tree, _ = separate(document.parses(form)[position] if form in PARSERS else imitate(gold, form, grammar))
                 if tree is not None:
-                    # Earlier trees may not have shown the layers yet, and one file may mix two parsers' output.
-                    shown = chance.random() < (0.06 if form in ("merged", *PARSERS) else 0.7)
+                    merges_layers = form in ("merged", *PARSERS)
+                    shown = rng.random() < (_LAYERS_SEEN_BY_MISTAKE if merges_layers else _LAYERS_SEEN)
                     yield Instance(tree, answers, weight, shown, number)
 
 

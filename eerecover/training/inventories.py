@@ -25,6 +25,9 @@ from eerecover.trees.labels import Label, parse_label, parse_leaf
 from eerecover.trees.node import EMPTY_TAG, Node, is_empty, map_nodes, overt_words, tokens_of
 
 GoldElements = Mapping[Candidate, EmptyLeaf]
+# In a correct tree every clause has a subject. The tagger doubts that because of CoreNLP's false clauses, and CoreNLP
+# keeps no unary layers. So in trees that keep them, a clause gets its subject from this probability up.
+_MIN_SUBJECT_PROBABILITY = 0.15
 
 
 class InventoryTrainer(Protocol):
@@ -55,7 +58,7 @@ def inventory_trainer(grammar: Grammar) -> InventoryTrainer:
 class CtbTrainer:
     """CTB's places and links are rules, so only the kinds are learnt."""
 
-    strength = 0.5
+    strength = 0.3
 
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
@@ -77,7 +80,7 @@ class CtbTrainer:
                 self._kinds[candidate.role].add(found, kind, weight)
 
     def fit(self) -> Inventory:
-        return CtbInventory(_fit_kinds(self._kinds, self.strength))
+        return CtbInventory(_fit_kinds(self._kinds, self.strength), _MIN_SUBJECT_PROBABILITY)
 
 
 class LearntTrainer:

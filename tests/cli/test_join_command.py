@@ -100,3 +100,8 @@ def test_any_tree_comes_back_from_its_lengths(dev):
 
     for tree in random.Random(0).sample([tree for document in dev for tree in document.gold], 100):
         assert with_words(map_nodes(tree, as_length), "".join(overt_words(tree)) + "下一句") == tree
+
+
+def test_train_does_not_call_the_trees_that_it_learnt_from_left_out(cli, labels):
+    cli("join", labels(), "--text", "text", "-o", "out")
+    assert "left out" not in cli("train", "out", "-o", "my.npz").err

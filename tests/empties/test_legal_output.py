@@ -54,6 +54,10 @@ PARSES = {
         "(IP (IP (ADVP (CS 只有)) (IP (VP (VV 多练)))) (ADVP (AD 才)) (VP (VV 进步)) (PU 。))",
         "只有 *pro* 多练 *pro* 才 进步 。",
     ),
+    "a bare verb before a noun that can take a clause": (
+        "(IP (NP (CP (IP (VP (VV 泄漏))) (DEC 的)) (NP (NN 信息))) (VP (VV 涉及) (NP (NN 客户))) (PU 。))",
+        "*OP* *pro* 泄漏 *T*-1 的 信息 涉及 客户 。",
+    ),
     "a relative clause after 把": (
         "(IP (NP (PN 他)) (VP (BA 把) (IP (NP (CP (IP (VP (VV 生锈))) (DEC 的)) (NP (NN 刀))) (VP (VV 扔) (AS 了)))) (PU 。))",
         "他 把 *OP* *T*-1 生锈 的 刀 扔 了 *-2 。",

@@ -85,11 +85,7 @@ def test_pronoun_beyond_doubt(tree, pronoun):
     [
         ("周桂兰是一位女画家，她生于苏州。", "她"),
         ("周建国是一位画家，他生于苏州。", "他"),
-        pytest.param(
-            "我叫周建国，我是一个画家，我生于苏州。",
-            "我",
-            marks=pytest.mark.xfail(reason="a known fault: the style of a biography outweighs the first person"),
-        ),
+        ("我叫周建国，我是一个画家，我生于苏州。", "我"),
     ],
 )
 def test_an_earlier_sentence_decides_person_and_gender(opening, pronoun):

@@ -19,6 +19,8 @@ class CtbInventory:
     """An ``Inventory`` whose places and links follow the guidelines. Only the kinds are trained."""
 
     kinds: Mapping[str, LinearModel] = field(default_factory=dict)
+    # For a clause with nothing before its VP that could be the subject, in trees that keep their unary layers.
+    min_subject_probability: float = 0.5
     cases: Sequence[str] = tuple(CASES)
     types: Sequence[str] = TYPES
 
@@ -28,8 +30,8 @@ class CtbInventory:
     def features(self, doc: Doc, keeps_layers: bool) -> FeatureExtractor:
         return ConstructionFeatures(doc, keeps_layers)
 
-    def linker(self, doc: Doc) -> Linker:
-        return CtbLinker(doc, self.kinds)
+    def linker(self, doc: Doc, keeps_layers: bool) -> Linker:
+        return CtbLinker(doc, self.kinds, self.min_subject_probability if keeps_layers else 0.5)
 
     def site(self, sentence: Sentence, candidate: Candidate) -> Site:
         return site_of(sentence, candidate)

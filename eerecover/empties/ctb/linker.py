@@ -35,7 +35,8 @@ def _predict(candidate: Candidate, kind: str, score: float) -> Prediction:
 class CtbLinker:
     """The ``Linker`` of CTB's inventory."""
 
-    def __init__(self, doc: Doc, kinds: Mapping[str, LinearModel]) -> None:
+    def __init__(self, doc: Doc, kinds: Mapping[str, LinearModel], min_subject_probability: float) -> None:
+        self._min_subject_probability = min_subject_probability
         self._sentence = doc.sentence
         self._existing = doc.predictions
         self._occupants = Occupants(doc.predictions)
@@ -111,7 +112,8 @@ class CtbLinker:
         return scored.probability > _UNLIKELY and scored.candidate.role != "operator"
 
     def alternatives(self, rivals: list[ScoredCandidate]) -> list[Prediction]:
-        if sum(rival.probability for rival in rivals) <= 0.5:
+        lacks_subject = any(rival.candidate.case == "bare" for rival in rivals)
+        if sum(rival.probability for rival in rivals) <= (self._min_subject_probability if lacks_subject else 0.5):
             return []
         best = max(rivals, key=lambda rival: rival.probability)
         kinds = sorted(self._kind_shares(best).items(), key=lambda item: -item[1])

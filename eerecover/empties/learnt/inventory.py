@@ -38,7 +38,7 @@ class LearntInventory:
     def features(self, doc: Doc, keeps_layers: bool) -> FeatureExtractor:
         return PhraseFeatures(doc.sentence)
 
-    def linker(self, doc: Doc) -> Linker:
+    def linker(self, doc: Doc, keeps_layers: bool) -> Linker:
         return LearntLinker(doc, self.kinds, self.ranker)
 
     def site(self, sentence: Sentence, candidate: Candidate) -> Site:
