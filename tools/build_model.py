@@ -70,7 +70,9 @@ def main() -> None:
         network = train_network(options.text, corpus, grammar, spelling, seed, console.progress)
     vectors = network.vocabulary.vectors
     lexicon = full_lexicon(spelling, vectors, corpus, grammar, seed)
-    resolver = fit_resolver(running_text(corpus), grammar, lexicon, vectors, options.resolver_seed, progress=console.progress)
+    resolver = fit_resolver(
+        running_text(corpus), grammar, lexicon, vectors, options.resolver_seed, progress=console.progress
+    )
     base = replace(
         present, grammar=grammar, lexicon=lexicon, pronouns=PronounStage(network), resolver=ResolverStage(resolver)
     )
