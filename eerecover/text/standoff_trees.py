@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from eerecover.errors import InputError, needs_extra
 from eerecover.io.corpora.coref import Link
-from eerecover.io.corpus import GoldDocument
+from eerecover.io.corpus import GoldDocument, same_words
 from eerecover.io.files import TreeFile
 from eerecover.io.lines import TextFile
 from eerecover.io.reader import read_tree
@@ -118,6 +118,8 @@ def _join(record: StandoffDocument, turns: list[Turn], name: str, genre: str) ->
             beam.append(with_words(read_tree(entry.beam), text))
     if {len(parsed), len(beam)} - {0, len(gold)}:
         raise InputError("only some of its trees have a parse")
+    if not all(map(same_words, gold, parsed)) or not all(map(same_words, gold, beam)):
+        raise InputError("the words of a parse differ from those of its tree")
     if any(max(tree, target) > len(gold) for tree, _, target, _, _ in record.links):
         raise InputError("a link leads past its last tree")
     links = [Link(tree - 1, gap, target - 1, start, end) for tree, gap, target, start, end in record.links]

@@ -65,6 +65,8 @@ def test_a_passage_can_be_put_into_traditional_characters(cli, labels):
         ({"trees": [{"line": -1, "start": 0, "tree": SECOND}]}, "line"),
         ({"trees": [{"line": 0, "start": 0, "tree": SECOND}]}, "longer than its line"),
         ({"trees": [{"line": 0, "start": 0, "tree": "( (NP (NN 说明)))"}]}, "not given by a length"),
+        ({"trees": [{"line": 1, "start": 0, "tree": FIRST, "parsed": PARSE}], "links": []}, "words of a parse differ"),
+        ({"trees": [{"line": 1, "start": 0, "tree": FIRST, "beam": PARSE}], "links": []}, "words of a parse differ"),
     ],
 )
 def test_labels_that_do_not_fit_are_refused_and_nothing_is_written(cli, labels, changes, cause):
