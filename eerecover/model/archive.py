@@ -1,5 +1,6 @@
 """The container of a model: one ``.npz`` of number arrays, with a JSON header stored as bytes. Reading runs no code."""
 
+import io
 import zipfile
 import zlib
 from pathlib import Path
@@ -14,8 +15,10 @@ from eerecover.io.output import open_atomically
 
 MAX_UNPACKED_BYTES = 2 << 30
 Arrays = dict[str, NDArray[Any]]
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # of compression, that any release has written
 # What zipfile and numpy raise for bytes that are not theirs. RuntimeError is for a member that looks encrypted.
-_BAD_BYTES = (OSError, EOFError, ValueError, MemoryError, RuntimeError, TokenError, zipfile.BadZipFile, zlib.error)
+_BAD_ZIP = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_BAD_ARRAY = (ValueError, TypeError, OverflowError, MemoryError, SyntaxError, TokenError)
 
 
 def damaged(path: Path, cause: object) -> ModelError:
@@ -46,11 +49,11 @@ def read_archive(path: Path) -> tuple[bytes, Arrays]:
     """Return the header and the arrays. Integers stay as they are, and floats become finite ``float32``."""
     try:
         arrays = _read_members(path)
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise ModelError(
             f"{path}: cannot read the model ({error.strerror}); use 'default', 'bert' or a file from eerecover train"
         ) from error
-    except _BAD_BYTES as error:
+    except (*_BAD_ZIP, ValueError, MemoryError) as error:
         raise damaged(path, error) from error
     if "header" not in arrays:
         raise damaged(path, "it has no header")
@@ -65,11 +68,19 @@ def read_archive(path: Path) -> tuple[bytes, Arrays]:
 
 
 def _read_members(path: Path) -> Arrays:
+    """Return the file's arrays by name, if each has its checksum."""
     arrays = {}
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise damaged(path, "it unpacks to over 2 GB")
-        for name in archive.namelist():
-            with archive.open(name) as member:
-                arrays[name.removesuffix(".npy")] = np.lib.format.read_array(member, allow_pickle=False)
+        for member in archive.infolist():
+            if member.compress_type not in _METHODS:
+                raise damaged(path, f"{member.filename!r} is packed in an unknown way")
+            # zipfile tests the checksum only at a member's end, which numpy may never reach if the start is damaged.
+            with archive.open(member) as stream:
+                content = io.BytesIO(stream.read(member.file_size + 1))
+            try:
+                arrays[member.filename.removesuffix(".npy")] = np.lib.format.read_array(content, allow_pickle=False)
+            except _BAD_ARRAY as error:
+                raise damaged(path, error) from error
     return arrays

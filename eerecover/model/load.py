@@ -1,5 +1,6 @@
 """Building a model's stages from its file."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -30,6 +31,7 @@ from eerecover.syntax.grammar import Grammar
 
 StageT = TypeVar("StageT", bound=schema.StoredStage)
 _TRACE_ROLES = ("subject", "object", "topic", "adjunct")
+_CTB_KIND = re.compile(r"[^ ()]* [^ ()]*")  # a wrapper and a type, such as "NP-SBJ *pro*"
 
 
 def load_model(name: str | Path = "default", encoder: str | None = None) -> Model:
@@ -106,6 +108,10 @@ class _ModelBuilder:
         for role in _TRACE_ROLES:
             if role not in self._grammar.operators:
                 raise ModelError(f"its grammar names no operator for a trace that is a {role}")
+        for classifier in kinds.values():
+            for kind in classifier.labels:
+                if not _CTB_KIND.fullmatch(kind):
+                    raise ModelError(f"{kind!r} is no kind of empty element")
         return CtbInventory(kinds, stored.min_subject_probability)
 
     def _pronoun_stages(self) -> tuple[PronounStage, ResolverStage]:

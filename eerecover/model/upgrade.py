@@ -5,7 +5,7 @@ Format 2 added the learnt inventory, and models with no pronoun networks.
 """
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -34,6 +34,7 @@ from eerecover.syntax.grammar import load_grammar
 from eerecover.syntax.grammar_schema import GrammarTables, Role, StrictStruct
 from eerecover.syntax.lexicon import Lexicon
 
+Record = TypeVar("Record", bound=Struct)
 _ROLES: tuple[Role, ...] = ("operator", "topic", "subject", "adjunct", "object", "measure")
 
 
@@ -84,15 +85,23 @@ class _OldHeader(StrictStruct, frozen=True):
 
 def read_header(text: bytes, array_names: Collection[str]) -> Header:
     """Return the header in today's format. Raise ``msgspec.DecodeError`` or ``ModelError`` if it is not sound."""
-    version = msgspec.json.decode(text, type=_Versioned).format
+    version = _decode(text, _Versioned).format
     if version > FORMAT_VERSION:
         raise NewerFormatError(
             f"model format {version} is from a newer release, and this one reads up to {FORMAT_VERSION}; "
             "upgrade eerecover"
         )
     if version == FORMAT_VERSION:
-        return msgspec.json.decode(text, type=Header)
-    return _from_format_2(msgspec.json.decode(text, type=_OldHeader), array_names)
+        return _decode(text, Header)
+    return _from_format_2(_decode(text, _OldHeader), array_names)
+
+
+def _decode(text: bytes, schema: type[Record]) -> Record:
+    """Return the JSON as a record of this schema."""
+    try:
+        return msgspec.json.decode(text, type=schema)
+    except RecursionError as error:
+        raise ModelError("its header is nested too deeply") from error
 
 
 def _from_format_2(old: _OldHeader, array_names: Collection[str]) -> Header:

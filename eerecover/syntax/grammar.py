@@ -30,7 +30,7 @@ class Grammar:
             self._read_pronouns()
             self._read_words()
             self._read_dialects()
-        except (msgspec.ValidationError, re.error) as error:
+        except (msgspec.ValidationError, re.error, OverflowError) as error:  # re raises the last for a huge count
             raise GrammarError(f"{source}: {error}; mend the grammar") from error
         self.analyse_phrase = lru_cache(maxsize=20_000)(self._analyse_phrase)
 

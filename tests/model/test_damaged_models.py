@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from stored_models import FOLDER, read_file, write_file
 
 import eerecover
 from eerecover import ModelError
-from eerecover.model.archive import read_archive
+from eerecover.model.archive import read_archive, write_archive
 from eerecover.model.load import load_model
 from eerecover.model.schema import FORMAT_VERSION
 
@@ -26,12 +27,49 @@ def test_damaged_bytes(damage, tmp_path):
         load_model(tmp_path / "bad.npz")
 
 
+def test_no_flipped_bit_before_an_array_changes_its_weights(tmp_path):
+    path, weights = tmp_path / "model.npz", np.linspace(1, 2, 20_000, dtype=np.float16)
+    write_archive(path, b"{}", {"weights": weights})
+    sound = path.read_bytes()
+    start = sound.rindex(b"\x93NUMPY")
+    for bit in range(start * 8, (start + 72) * 8):
+        flipped = bytearray(sound)
+        flipped[bit // 8] ^= 1 << bit % 8
+        path.write_bytes(flipped)
+        with pytest.raises(ModelError, match="damaged"):
+            read_archive(path)
+
+
+def test_a_wrong_method_of_compression(tmp_path):
+    content = bytearray((FOLDER / "format-3.npz").read_bytes())
+    content[content.rindex(b"PK\x01\x02") + 10] = zipfile.ZIP_LZMA  # the method, in the last entry of the directory
+    (tmp_path / "bad.npz").write_bytes(content)
+    with pytest.raises(ModelError, match=r"damaged.*packed"):
+        load_model(tmp_path / "bad.npz")
+
+
+def test_a_header_that_is_nested_too_deeply(tmp_path):
+    write_archive(tmp_path / "bad.npz", b'{"about":' + b"[" * 200_000, {})
+    with pytest.raises(ModelError, match=r"damaged.*nested"):
+        load_model(tmp_path / "bad.npz")
+
+
+def test_a_path_through_a_file_is_not_called_damage():
+    with pytest.raises(ModelError, match="cannot read the model"):
+        load_model(FOLDER / "format-3.npz" / "model.npz")
+
+
+def spoil_kind(classifier):
+    classifier["labels"][0] = "NP ("
+
+
 IN_ANY_FORMAT = {
     "newer": (lambda header, arrays: header.update(format=FORMAT_VERSION + 1), "newer release.*upgrade"),
     "misspelt key": (lambda header, arrays: header.update(lexikon={}), "damaged.*lexikon"),
     "no heads": (lambda header, arrays: header["grammar"].pop("heads"), "damaged.*heads"),
     "characters": (lambda header, arrays: header["lexicon"].update(characters={"貓貓": "猫"}), "damaged.*characters"),
     "lexicon": (lambda header, arrays: header["lexicon"].update(transitivity={"看": 3}), "damaged.*transitivity"),
+    "pattern": (lambda header, arrays: header["grammar"]["constructions"].update(script=f"a{{{10**20}}}"), "damaged"),
     "no array": (lambda header, arrays: arrays.pop("vectors"), "damaged.*lacks the array 'vectors'"),
     "short": (lambda header, arrays: arrays.update(commas=arrays["commas"][1:]), "damaged"),
     "two axes": (lambda header, arrays: arrays.update(commas=arrays["commas"][:, None]), "damaged"),
@@ -47,6 +85,8 @@ IN_ONE_FORMAT = [
     ("format-3", lambda header: header["stages"][0].update(stage="colons"), "colons"),
     ("format-3", lambda header: header["stages"][0]["classifier"].update(bias=float("nan")), "damaged"),
     ("format-3", lambda header: header["stages"][2].update(view="round"), "round"),
+    ("format-2", lambda header: spoil_kind(header["classifiers"]["kinds.subject"]), "no kind"),
+    ("format-3", lambda header: spoil_kind(header["stages"][2]["inventory"]["kinds"]["subject"]), "no kind"),
     ("format-3-english", lambda header: header["stages"][2]["inventory"]["patterns"].append("x"), "patterns"),
 ]
 
