@@ -1,41 +1,41 @@
-"""Imports run one way, and recovery stays light."""
+"""The layout is the one that docs/architecture.md gives, imports run one way, and recovery stays light."""
 
 import ast
+import re
 import subprocess
 import sys
+from collections import Counter
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import eerecover
 
 PACKAGE = Path(eerecover.__file__).parent
-# A module imports from its own line and the lines above.
-LAYERS = [
-    "_version errors resources records",
-    "trees",
-    "options io",
-    "syntax learn",
-    "doc text",
-    "clauses empties",
-    "pronouns",
-    "model",
-    "pipeline writers",
-    "recoverer",
-    "processor jobs",
-    "evaluation",
-    "training",
-    "experiments",
-    "cli",
-    "__init__ __main__",
-]
-RANK = {name: rank for rank, line in enumerate(LAYERS) for name in line.split()}
+
+
+def documented_layers():
+    """Return the names in each row of the table of folders in docs/architecture.md."""
+    page = (Path(__file__).parents[1] / "docs" / "architecture.md").read_text(encoding="utf-8")
+    section = page.partition("\n## The folders\n")[2].partition("\n## ")[0]
+    return [re.findall(r"`(\w+)", cell) for cell in re.findall(r"^\| (`[^|]+)\|", section, re.MULTILINE)]
+
+
+# A module imports from its own layer and those before it.
+LAYERS = [["_version"], *documented_layers(), ["__init__", "__main__"]]
+RANK = {name: rank for rank, layer in enumerate(LAYERS) for name in layer}
 MODULES = {".".join(path.relative_to(PACKAGE).with_suffix("").parts): path for path in PACKAGE.rglob("*.py")}
+
+
+@cache
+def syntax_nodes(module):
+    return list(ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8"))))
 
 
 def imports(module):
     """The package's modules that this one imports, also inside functions."""
     names = set()
-    for node in ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8"))):
+    for node in syntax_nodes(module):
         if isinstance(node, ast.Import):
             names.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -46,11 +46,29 @@ def imports(module):
     return {name.partition(".")[2] or "__init__" for name in names if name.partition(".")[0] == "eerecover"}
 
 
+def test_the_docs_list_each_module_and_folder():
+    assert {module.partition(".")[0] for module in MODULES} == set(RANK)
+
+
+def test_at_most_nine_modules_lie_loose():
+    assert len({path.stem for path in PACKAGE.glob("*.py")} - {"__init__", "__main__"}) <= 9
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(node.name for module in MODULES for node in syntax_nodes(module) if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_each_folder_of_tests_mirrors_one_of_the_package():
+    tests = Path(__file__).parent
+    folders = {path.parent.relative_to(tests) for path in tests.rglob("test_*.py")} - {Path("tools")}
+    assert [folder for folder in folders if not (PACKAGE / folder).is_dir()] == []
+
+
 def test_imports_run_one_way():
     def rank(module):
         return RANK[module.partition(".")[0]]
 
-    assert {module.partition(".")[0] for module in MODULES} <= set(RANK), "give the new module a place in LAYERS"
     assert [(module, other) for module in MODULES for other in imports(module) if rank(other) > rank(module)] == []
 
 
