@@ -93,7 +93,7 @@ class Context:
     """What the stages share during one run: its options, and what each remembers of earlier batches."""
 
     def __init__(self, options: Options | None = None) -> None:
-        """``options`` must come from ``complete_options``."""
+        """Start a run. Its ``options`` must come from ``complete_options``."""
         self.options = options or complete_options({})
         self._memories: dict[object, Any] = {}
 

@@ -55,7 +55,7 @@ def complete_options(given: Options, known_types: Sequence[str] = TYPES) -> Opti
 def check_min_score(score: float) -> float:
     """Return the score if it is a probability, and raise ``ValueError`` if not."""
     if not 0 <= score <= 1:
-        raise ValueError(f"the least score is {score}; give a probability from 0 to 1")
+        raise ValueError(f"the minimum score is {score}; give a probability from 0 to 1")
     return score
 
 

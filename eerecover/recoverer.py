@@ -116,6 +116,7 @@ class Recoverer:
 
 
 def _count_nodes(doc: Doc) -> int:
+    """Return the size of the tree, by which batches are bounded."""
     return sum(1 for _ in walk(doc.tree))
 
 
@@ -146,6 +147,7 @@ def analyze(tree: TreeT, **options: Unpack[Options]) -> Analysis[TreeT]:
 
 
 def _with_speakers(items: list[Item], speakers: Speakers) -> list[tuple[Item, str | None]]:
+    """Pair each tree or line with its speaker. Raise ``ValueError`` if their numbers differ."""
     names = [None] * len(items) if speakers is None else list(speakers)
     if len(names) != len(items) or isinstance(speakers, str):
         raise ValueError(f"speakers must be a list of {len(items)} names, one for each tree or line")
@@ -154,4 +156,5 @@ def _with_speakers(items: list[Item], speakers: Speakers) -> list[tuple[Item, st
 
 @cache
 def _default() -> Recoverer:
+    """Return the default model, which is loaded once."""
     return Recoverer(load_model())

@@ -65,6 +65,7 @@ class _Indices:
         return index
 
     def _index_of_node(self, node: int) -> int:
+        """Return the index of an overt phrase, giving it one if need be."""
         sentence = self._sentence
         if node in sentence.coindex:
             return sentence.coindex[node]

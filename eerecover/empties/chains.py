@@ -31,6 +31,7 @@ def cut_circles(predictions: list[Prediction]) -> None:
 
 
 def _graph(predictions: list[Prediction]) -> "DiGraph[Prediction]":
+    """Return the graph with an edge from each element to the one that it is co-indexed with."""
     import networkx
 
     graph: DiGraph[Prediction] = networkx.DiGraph()

@@ -66,6 +66,7 @@ class Tagger:
         return _one_per_gap(scored) if self.scanner.view == "linear" else scored
 
     def _judge(self, candidate: Candidate, features: list[str]) -> float:
+        """Return the probability that the detector of the candidate's case gives it."""
         return self.detectors[candidate.case].probability(features)
 
     def passes(self, sentence: Sentence, window: Window) -> bool:

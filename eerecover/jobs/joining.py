@@ -75,9 +75,8 @@ def _link_rows(document: GoldDocument) -> Iterator[str]:
     yield "\t".join(_LINK_COLUMNS)
     for link in document.links:
         pronouns = [empty.leaf.pronoun for empty in list_empties(document.gold[link.tree]) if empty.gap == link.gap]
-        overt_first = sorted(
-            filter(None, pronouns), key=str.isascii
-        )  # an abstract class, in Latin letters, has no link
+        # An abstract class, in Latin letters, has no link.
+        overt_first = sorted(filter(None, pronouns), key=str.isascii)
         text = "".join(overt_words(document.gold[link.antecedent_tree])[link.start : link.end])
         row = (link.tree + 1, link.gap, "".join(overt_first[:1]), link.antecedent_tree + 1, link.start, link.end, text)
         yield "\t".join(map(str, row))

@@ -69,6 +69,7 @@ class _ModelBuilder:
         self._grammar = Grammar(header.grammar, "its grammar")
 
     def build(self) -> Model:
+        """Return the model with all its stages."""
         header = self._header
         commas = CommaStage(self._binary_model(self._stage(schema.StoredCommaStage).classifier))
         clauses = ClauseStage(self._binary_model(self._stage(schema.StoredClauseStage).classifier))
@@ -77,12 +78,14 @@ class _ModelBuilder:
         return Model(self._grammar, header.lexicon, commas, clauses, empties, pronouns, resolver, header.about)
 
     def _stage(self, kind: type[StageT]) -> StageT:
+        """Return the header's one stage of this kind."""
         found = [stage for stage in self._header.stages if isinstance(stage, kind)]
         if len(found) != 1:
             raise ModelError(f"it needs one stage {kind.__struct_config__.tag!r}, and has {len(found)}")
         return found[0]
 
     def _weights(self, name: str) -> Array:
+        """Return the array of this name, as floats."""
         if name not in self._arrays:
             raise ModelError(f"it lacks the array {name!r}")
         return self._arrays[name].astype(np.float32, copy=False)
@@ -102,6 +105,7 @@ class _ModelBuilder:
         return EmptyElementStage(Tagger(scanner, detectors, clause_filter, stored.filter_threshold))
 
     def _inventory(self, stored: schema.StoredCtbInventory | schema.StoredLearntInventory) -> Inventory:
+        """Return the stored inventory. This is where loading chooses between the two."""
         kinds: dict[str, LinearModel] = {role: self._linear_model(model) for role, model in stored.kinds.items()}
         if isinstance(stored, schema.StoredLearntInventory):
             return LearntInventory(CandidatePatterns(stored.patterns), kinds, self._binary_model(stored.ranker))
@@ -126,4 +130,5 @@ class _ModelBuilder:
         )
 
     def _layers(self, names: dict[str, str]) -> dict[str, Array]:
+        """Return a network's weights by layer, given the name of each layer's array."""
         return {layer: self._weights(name) for layer, name in names.items()}

@@ -32,6 +32,7 @@ class _ModelWriter:
         self.arrays: Arrays = {}
 
     def header(self, model: Model) -> schema.Header:
+        """Return the model's header, and add its weights to ``arrays``."""
         stages: list[schema.StoredStage] = [
             schema.StoredCommaStage(self._binary_model("commas", model.commas.classifier)),
             schema.StoredClauseStage(self._binary_model("arguments", model.clauses.classifier)),

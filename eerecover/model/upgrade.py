@@ -105,6 +105,8 @@ def _decode(text: bytes, schema: type[Record]) -> Record:
 
 
 def _from_format_2(old: _OldHeader, array_names: Collection[str]) -> Header:
+    """Return a header of format 1 or 2 as today's."""
+
     def layers(network: str) -> dict[str, str]:
         return {name.removeprefix(f"{network}."): name for name in array_names if name.startswith(f"{network}.")}
 
@@ -127,6 +129,7 @@ def _from_format_2(old: _OldHeader, array_names: Collection[str]) -> Header:
 
 
 def _empty_element_stage(old: _OldHeader) -> StoredEmptyElementStage:
+    """Return the tagger and its inventory, gathered from the old header's classifiers."""
     tagger = old.tagger
     kinds = {role: _linear_model(old, f"kinds.{role}") for role in _ROLES if f"kinds.{role}" in old.classifiers}
     inventory: StoredCtbInventory | StoredLearntInventory = StoredCtbInventory(kinds)
@@ -145,6 +148,7 @@ def _empty_element_stage(old: _OldHeader) -> StoredEmptyElementStage:
 
 
 def _binary_model(old: _OldHeader, name: str) -> StoredBinaryModel:
+    """Return the old classifier of this name, which must answer yes or no."""
     classifier = old.classifiers.get(name)
     if classifier is None or isinstance(classifier.bias, list):
         raise ModelError(f"it lacks the classifier {name!r}")
@@ -152,6 +156,7 @@ def _binary_model(old: _OldHeader, name: str) -> StoredBinaryModel:
 
 
 def _linear_model(old: _OldHeader, name: str) -> StoredLinearModel:
+    """Return the old classifier of this name, which must have labels."""
     classifier = old.classifiers[name]
     if classifier.labels is None or not isinstance(classifier.bias, list):
         raise ModelError(f"the classifier {name!r} lacks its labels")

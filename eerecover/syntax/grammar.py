@@ -20,7 +20,7 @@ class Grammar:
     """One language's grammar. ``tables`` is what its files say, which a model file carries with it."""
 
     def __init__(self, tables: GrammarTables, source: str) -> None:
-        """``source`` names the grammar in error messages."""
+        """Check the tables and lay them out. ``source`` names the grammar in error messages."""
         self.tables = tables
         self._source = source
         try:
@@ -46,6 +46,7 @@ class Grammar:
         return found
 
     def _check_each(self, table: Table, known: Names) -> dict[str, Names]:
+        """Return each of the table's entries as a set of known names."""
         return {name: self._check(members.split(), known, name) for name, members in table.items()}
 
     def _read_labels(self) -> None:
@@ -155,6 +156,7 @@ class Grammar:
         )
 
     def _relation(self, phrase: str, child: str, side: str) -> str:
+        """Return the relation of a child on this side of its phrase's head, by the first rule that fits."""
         for relation, parents, children, rule_side in self._dependency_rules:
             if child in children and rule_side in (None, side) and (not parents or phrase in parents):
                 return relation

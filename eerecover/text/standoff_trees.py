@@ -74,6 +74,7 @@ class TextFolder:
         self._documents = cache(self._read_source)
 
     def _read_source(self, source: str) -> Mapping[str, list[Turn]]:
+        """Return the lines of each document of one source, by its id."""
         return {name: passage.turns for name, passage in read_source(self._folder, source)}
 
     def turns(self, record: StandoffDocument) -> list[Turn]:
@@ -103,6 +104,7 @@ class TextFolder:
 
 
 def _join(record: StandoffDocument, turns: list[Turn], name: str, genre: str) -> GoldDocument:
+    """Return a record's document, with the words that its trees have in these lines."""
     gold, parsed, beam, speakers = [], [], [], []
     for entry in record.trees:
         if entry.line >= len(turns):
@@ -150,6 +152,7 @@ def with_words(tree: Node, text: str) -> Node:
 
 
 def _in_traditional_characters(text: str) -> str:
+    """Return the text as Taiwan writes it, character for character."""
     converted: str = _converter().convert(text)
     if len(converted) != len(text):
         raise InputError("OpenCC changes the length of a line")
@@ -158,6 +161,7 @@ def _in_traditional_characters(text: str) -> str:
 
 @cache
 def _converter() -> Any:
+    """Return OpenCC's converter, which is loaded on use."""
     with needs_extra("joining the passages in traditional characters", "train"):
         import opencc
     return opencc.OpenCC("s2tw")

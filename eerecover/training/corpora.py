@@ -67,7 +67,7 @@ def read_labelled(
             found.documents.extend(_join(file, text_folder))
         elif suffix == ".jsonl":
             if text:
-                found.passages.extend(_known(read_standoff(source, name, text), file, grammar))
+                found.passages.extend(_check_classes(read_standoff(source, name, text), file, grammar))
             elif not file.in_folder:
                 raise InputError(f"{file.name}: stand-off labels need their text; name its folder with --text")
         elif suffix == ".md" and file.in_folder:
@@ -80,13 +80,15 @@ def read_labelled(
 
 
 def _has_inline_labels(file: TextFile, grammar: Grammar, lexicon: Lexicon) -> bool:
+    """Return whether one of the file's first lines is text with a pronoun label."""
     try:
         return any(read_turn(line, grammar, lexicon).marks for _, line in islice(file.lines(), _LOOKED_AT))
     except InputError:  # the reader of trees has other limits, and its own messages
         return False
 
 
-def _known(passages: list[Passage], file: TreeFile, grammar: Grammar) -> list[Passage]:
+def _check_classes(passages: list[Passage], file: TreeFile, grammar: Grammar) -> list[Passage]:
+    """Return the passages, if each of their pronouns is one of the grammar's classes."""
     for mark in (mark for passage in passages for turn in passage.turns for mark in turn.marks):
         if mark.pronoun not in grammar.pronouns:
             raise InputError(f"{file.name}: {mark.pronoun!r} is no class; use one of {' '.join(grammar.pronouns)}")

@@ -22,7 +22,7 @@ class ClauseModels(NamedTuple):
 def fit_clause_models(
     instances: Iterable[Instance], lay_out: Callable[[Instance], Sentence]
 ) -> tuple[ClauseModels, list[ClauseModels]]:
-    """The models to keep, and for each fold of documents, models that have not seen it.
+    """Return the models to keep, and for each fold of documents, models that have not seen it.
 
     The tagger learns from the latter's decisions, so that it trusts them only as far as they hold on new trees.
     """

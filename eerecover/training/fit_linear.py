@@ -27,6 +27,7 @@ class Dataset:
         self._ends = array("q", [0])
 
     def add(self, features: Iterable[str], label: Any, weight: float = 1.0) -> None:
+        """Add one instance."""
         columns = self.columns
         self._indices.extend([columns.setdefault(feature, len(columns)) for feature in features])
         self._ends.append(len(self._indices))
@@ -34,7 +35,7 @@ class Dataset:
         self.weights.append(weight)
 
     def matrix(self) -> Any:
-        """Instances by features. A feature that an instance has twice counts twice, as it does in scoring."""
+        """Return the matrix of instances by features. A repeated feature counts each time, as it does in scoring."""
         parts = (np.ones(len(self._indices)), np.array(self._indices), np.array(self._ends))
         matrix = csr_matrix(parts, shape=(len(self.labels), max(len(self.columns), 1)))
         matrix.sum_duplicates()
@@ -42,7 +43,7 @@ class Dataset:
 
 
 def fit_estimator(data: Dataset, strength: float) -> Any:
-    """scikit-learn's own model. ``strength`` is its C."""
+    """Return scikit-learn's own model, fitted to the data. ``strength`` is its C."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the cap on iterations bounds the time on large treebanks
         return LogisticRegression(C=strength, max_iter=300, tol=1e-5).fit(
@@ -51,6 +52,7 @@ def fit_estimator(data: Dataset, strength: float) -> Any:
 
 
 def fit_binary(data: Dataset, strength: float) -> BinaryModel:
+    """Return a classifier of yes or no. It is constant if the data has only one answer."""
     if len(set(data.labels)) < 2:
         return constant_model(any(data.labels))
     estimator = fit_estimator(data, strength)
@@ -59,6 +61,7 @@ def fit_binary(data: Dataset, strength: float) -> BinaryModel:
 
 
 def fit_multiclass(data: Dataset, strength: float) -> LinearModel:
+    """Return a classifier over the data's labels."""
     if len(set(data.labels)) < 2:
         return LinearModel(data.labels[:1], [], np.zeros((0, 1), np.float32), np.zeros(1, np.float32))
     estimator = fit_estimator(data, strength)
@@ -69,10 +72,10 @@ def fit_multiclass(data: Dataset, strength: float) -> LinearModel:
 
 
 def _significant(data: Dataset, weights: Any) -> tuple[list[str], Any]:
+    """Return the features that have a weight worth keeping, and their rows of weights."""
     kept = np.abs(weights).max(axis=1) >= _NEGLIGIBLE
-    return [feature for feature, keep in zip(data.columns, kept, strict=False) if keep], weights[kept].astype(
-        np.float32
-    )
+    features = [feature for feature, keep in zip(data.columns, kept, strict=False) if keep]
+    return features, weights[kept].astype(np.float32)
 
 
 class KernelDetector(BinaryModel):
@@ -83,7 +86,7 @@ class KernelDetector(BinaryModel):
         self._estimator = SVC(kernel="rbf", cache_size=1000).fit(data.matrix(), data.labels, np.array(data.weights))
 
     def probability(self, features: list[str]) -> float:
-        """The margin, squashed so that the boundary lies at a half."""
+        """Return the margin, squashed so that the boundary lies at a half."""
         known = sorted({self._columns[feature] for feature in features if feature in self._columns})
         row = csr_matrix((np.ones(len(known)), known, [0, len(known)]), shape=(1, len(self._columns)))
         return float(0.5 + 0.5 * np.tanh(self._estimator.decision_function(row)[0]))

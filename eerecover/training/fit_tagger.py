@@ -22,7 +22,7 @@ _CHI_SQUARE = 10.83  # p < 0.001 at one degree of freedom
 
 
 def related_relations(sentences: Iterable[tuple[Instance, Sentence]]) -> frozenset[str]:
-    """The dependency relations whose words stand beside an empty element more or less often than chance (4.1)."""
+    """Return the dependency relations whose words stand beside an empty element unusually often or seldom (4.1)."""
     total: Counter[str] = Counter()
     beside: Counter[str] = Counter()
     for instance, sentence in sentences:

@@ -47,7 +47,7 @@ class Instance(NamedTuple):
 
 
 def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | None:
-    """None for a tree with no words."""
+    """Return a gold tree's empty elements, sentence ends and arguments, or None if it has no words."""
     bare, _ = separate(gold)
     if bare is None:
         return None
@@ -67,7 +67,7 @@ def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | No
 def make_instances(
     corpus: Sequence[GoldDocument], grammar: Grammar, lexicon: Lexicon, seed: int, wanted: Iterable[str] = MIXTURE
 ) -> Iterator[Instance]:
-    """Each gold tree in the parsers' dialects, and its real parse."""
+    """Yield each gold tree in the parsers' dialects, and its real parses."""
     rng = random.Random(seed)
     wanted = [form for form in wanted if grammar.forms is None or form in (*grammar.forms, *PARSERS)]
     small = sum(len(document.gold) for document in corpus) <= _SMALL_TREEBANK
@@ -88,6 +88,7 @@ def make_instances(
 
 
 def keeps_layers(instance: Instance, sentence: Sentence) -> bool:
+    """Return whether to learn this tree as one from a parser that keeps unary CPs."""
     return instance.keeps_layers or bool(unary_cp_nodes(sentence))
 
 

@@ -99,6 +99,7 @@ class LearntTrainer:
         return LearntInventory(self._patterns)
 
     def _filled_places(self, corpus: Sequence[GoldDocument], lexicon: Lexicon) -> Iterator[tuple[Sentence, Candidate]]:
+        """Yield the place of each wordless subtree of the gold trees, with its sentence."""
         for doc in (Doc(tree) for document in corpus for tree in document.gold):
             lay_out(doc, self._grammar, lexicon)
             for element in doc.predictions if doc.words else ():

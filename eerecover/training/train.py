@@ -26,6 +26,7 @@ Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
 
 def no_progress(items: Sequence[Any], name: str) -> Iterable[Any]:
+    """Return the items as they are, for a run that shows no progress."""
     return items
 
 
@@ -43,7 +44,7 @@ class Settings:
 
 
 def starting_model(model: Model, grammar: Grammar) -> Model:
-    """What a new model takes over: ``model``'s lexicon and networks, unless it is of another language."""
+    """Return the base of a new model: ``model``'s lexicon and networks, unless it is of another language."""
     if grammar.script.pattern == model.grammar.script.pattern:
         return replace(model, grammar=grammar)
     return replace(model, grammar=grammar, lexicon=Lexicon(), pronouns=None, resolver=None, about={})

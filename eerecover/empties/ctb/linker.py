@@ -23,11 +23,13 @@ def kind_name(label: str, leaf_type: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _read_kind(kind: str) -> tuple[Node, str]:
+    """Return the subtree and the type that a ``kind_name`` stands for."""
     label, _, leaf_type = kind.partition(" ")
     return Node(label, (Node(EMPTY_TAG, (), leaf_type),)), leaf_type
 
 
 def _predict(candidate: Candidate, kind: str, score: float) -> Prediction:
+    """Return an element of this kind at the candidate."""
     subtree, leaf_type = _read_kind(kind)
     return Prediction(candidate, subtree, leaf_type, score)
 
@@ -76,12 +78,14 @@ class CtbLinker:
         return bound
 
     def _could_be_trace(self, candidate: Candidate) -> bool:
+        """Return whether an operator could bind a trace at the candidate."""
         # A subject trace stands before all adjuncts, so never after something that could be the subject.
         if candidate.binder is None or candidate.case in ("operator", "filled"):
             return False
         return candidate.role != "object" or not describes_result(self._sentence, candidate.parent)
 
     def _holds_trace(self, candidate: Candidate) -> bool:
+        """Return whether the tree has a trace in the candidate's place already."""
         occupant = self._occupants.of(candidate)
         return occupant is not None and occupant.type == TRACE
 

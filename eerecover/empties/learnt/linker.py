@@ -58,6 +58,7 @@ class LearntLinker:
         return [entry for entry in scored if entry.candidate.role != "subject" or self._lacks_subject(entry.candidate)]
 
     def _lacks_subject(self, candidate: Candidate) -> bool:
+        """Return whether the candidate is in a clause that has no phrase tagged as its subject."""
         sentence, phrase = self._sentence, candidate.parent
         return sentence.label[phrase] in sentence.groups.clause and not sentence.has_tagged_subject(phrase)
 
