@@ -6,6 +6,7 @@ import pytest
 
 from eerecover.experiments.trials import run_trial
 from eerecover.resources import data_dir
+from eerecover.training.corpora import read_gold
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 GUIDELINES, TEXT = SHARED / "guidelines" / "dev.mrg", SHARED / "text"
