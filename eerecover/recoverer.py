@@ -21,7 +21,7 @@ from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.pronouns.restoration import MIN_PRONOUN_SCORE, PronounRestorer, Request, marked_request
 from eerecover.records import Restored
 from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
-from eerecover.trees.node import walk
+from eerecover.trees.node import count_nodes
 from eerecover.writers.analysis import Analysis, TreeT, analysis_of
 from eerecover.writers.pronoun_styles import restyle
 
@@ -87,7 +87,7 @@ class Recoverer:
     def annotate(self, docs: Iterable[Doc], **options: Unpack[Options]) -> Iterator[Doc]:
         """Yield each tree of a stream of documents, once it has been through the pipeline."""
         annotate_batch = self.batch_annotator(**options)
-        for batch in bounded_batches(docs, BATCH_SIZE, _count_nodes, starts_document=lambda doc: doc.number == 0):
+        for batch in bounded_batches(docs, BATCH_SIZE, _size, starts_document=lambda doc: doc.number == 0):
             annotate_batch(batch)
             yield from batch
 
@@ -115,9 +115,9 @@ class Recoverer:
             yield cast(TreeT, to_class_of(original, restyle(doc.tree, options["pronoun_style"], grammar))), doc
 
 
-def _count_nodes(doc: Doc) -> int:
+def _size(doc: Doc) -> int:
     """Return the size of the tree, by which batches are bounded."""
-    return sum(1 for _ in walk(doc.tree))
+    return count_nodes(doc.tree)
 
 
 def load(model: str | os.PathLike[str] = "default", *, encoder: str | os.PathLike[str] | None = None) -> Recoverer:

@@ -12,7 +12,7 @@ from eerecover.io.lines import TextFile
 from eerecover.io.reader import read_tree
 from eerecover.resources import data_dir
 from eerecover.text.standoff import read_standoff
-from eerecover.text.standoff_trees import read_records
+from eerecover.text.standoff_trees import read_standoff_documents
 from eerecover.training.corpora import read_gold
 from eerecover.trees.node import overt_words
 
@@ -52,7 +52,11 @@ def test_pronoun_labels_fit_their_text(path):
 
 
 def real_records(part):
-    return [record for path in (TREEBANK / "real" / part).glob("*.jsonl") for _, record in read_records(TextFile(path))]
+    return [
+        record
+        for path in (TREEBANK / "real" / part).glob("*.jsonl")
+        for _, record in read_standoff_documents(TextFile(path))
+    ]
 
 
 def test_real_trees():

@@ -19,7 +19,7 @@ from eerecover.io.reader import read_tree
 from eerecover.io.writer import write_tree
 from eerecover.resources import data_dir
 from eerecover.text.standoff import read_source, source_names
-from eerecover.text.standoff_trees import TextFolder, read_records
+from eerecover.text.standoff_trees import TextFolder, read_standoff_documents
 from eerecover.trees.node import Node, map_nodes, overt_words
 
 VERSION = "4.5.10"
@@ -74,7 +74,7 @@ def parse_standoff(paths: list[Path], folder: Path, jars: Path, beam: bool) -> N
     gold = [tree for path in paths for document in text.join(TextFile(path), path.stem) for tree in document.gold]
     parses = parse([" ".join(overt_words(tree)) for tree in gold], jars, segment=False, beam=beam)
     for path in paths:
-        records = [record for _, record in read_records(TextFile(path))]
+        records = [record for _, record in read_standoff_documents(TextFile(path))]
         for entry in (entry for record in records for entry in record.trees):
             tree = _with_lengths_of(read_tree(entry.tree), read_tree(next(parses)))
             setattr(entry, "beam" if beam else "parsed", write_tree(tree))
@@ -92,7 +92,7 @@ def held_out_sentences(folder: Path) -> set[str]:
     text = TextFolder(folder)
     sentences: set[str] = set()
     for path in [*data_dir("treebank").glob("real/dev/*.jsonl"), *data_dir("treebank").glob("real/test/*.jsonl")]:
-        for _, record in read_records(TextFile(path)):
+        for _, record in read_standoff_documents(TextFile(path)):
             turns = text.turns(record)
             for entry in record.trees:
                 sentences.update(sentence.strip() for sentence in _SENTENCE.findall(turns[entry.line].text))

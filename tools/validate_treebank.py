@@ -13,7 +13,7 @@ from eerecover.io.lines import TextFile
 from eerecover.io.reader import read_tree
 from eerecover.resources import data_dir
 from eerecover.syntax.grammar import load_grammar
-from eerecover.text.standoff_trees import read_records
+from eerecover.text.standoff_trees import read_standoff_documents
 from eerecover.trees.node import overt_words
 
 _STOCK_PHRASE = 6  # sentences of up to this many words, such as 谢谢您。, recur by nature
@@ -46,7 +46,7 @@ def standoff_faults(folder: Path) -> Iterator[str]:
     """Yield every fault of form in the stand-off trees, which needs none of their text."""
     grammar = load_grammar("chinese")
     for path in sorted(folder.glob("real/*/*.jsonl")):
-        for line, record in read_records(TextFile(path)):
+        for line, record in read_standoff_documents(TextFile(path)):
             for number, entry in enumerate(record.trees, 1):
                 for fault in tree_faults(read_tree(entry.tree), grammar):
                     yield f"{path}:{line}: tree {number}: {fault}"

@@ -13,7 +13,7 @@ from eerecover.io.reader import Record
 from eerecover.io.writer import write_tree
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.trees.limits import MAX_TREE_CHARACTERS
-from eerecover.trees.node import MAX_DEPTH, Node, walk
+from eerecover.trees.node import MAX_DEPTH, Node, count_nodes, walk
 
 _CHARACTERS_PER_NODE = 100  # of plain text, that take about as much memory as one node of a tree
 
@@ -87,7 +87,7 @@ def _size(record: Record) -> int:
     if record.source is not None:
         size += record.source.count("(") + len(record.source) // _CHARACTERS_PER_NODE
     elif record.tree is not None:
-        size += sum(1 for _ in walk(record.tree))
+        size += count_nodes(record.tree)
     return size
 
 

@@ -31,11 +31,10 @@ from eerecover.model.schema import (
     Weight,
 )
 from eerecover.syntax.grammar import load_grammar
-from eerecover.syntax.grammar_schema import GrammarTables, Role, StrictStruct
+from eerecover.syntax.grammar_schema import ROLES, GrammarTables, StrictStruct
 from eerecover.syntax.lexicon import Lexicon
 
 Record = TypeVar("Record", bound=Struct)
-_ROLES: tuple[Role, ...] = ("operator", "topic", "subject", "adjunct", "object", "measure")
 
 
 class NewerFormatError(ModelError):
@@ -131,7 +130,7 @@ def _from_format_2(old: _OldHeader, array_names: Collection[str]) -> Header:
 def _empty_element_stage(old: _OldHeader) -> StoredEmptyElementStage:
     """Return the tagger and its inventory, gathered from the old header's classifiers."""
     tagger = old.tagger
-    kinds = {role: _linear_model(old, f"kinds.{role}") for role in _ROLES if f"kinds.{role}" in old.classifiers}
+    kinds = {role: _linear_model(old, f"kinds.{role}") for role in ROLES if f"kinds.{role}" in old.classifiers}
     inventory: StoredCtbInventory | StoredLearntInventory = StoredCtbInventory(kinds)
     if old.grammar.inventory:
         inventory = StoredLearntInventory(kinds, tagger.sites or [], _binary_model(old, "links"))

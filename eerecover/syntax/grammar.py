@@ -37,6 +37,18 @@ class Grammar:
     def __reduce__(self) -> tuple[Any, ...]:
         return Grammar, (self.tables, self._source)
 
+    def is_marker(self, word: str | None, tag: str, parent_category: str) -> bool:
+        """Return whether a word is 把, 将 or 被, or another word tagged as they are. A noun or measure word is not.
+
+        >>> chinese = load_grammar("chinese")
+        >>> chinese.is_marker("把", "P", "PP"), chinese.is_marker("把", "M", "CLP")
+        (True, False)
+        """
+        groups = self.groups
+        if tag in groups.passive or tag in groups.disposal:
+            return True
+        return word in self.markers and parent_category not in groups.nominal | groups.measure
+
     def _check(self, names: Iterable[str], known: Iterable[str], where: str) -> Names:
         """Return the names as a set, if they are all known."""
         found = frozenset(map(intern, names))

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta, Struct, field
 
 Role = Literal["operator", "topic", "subject", "adjunct", "object", "measure"]
-ROLES: tuple[str, ...] = get_args(Role)  # in their order within one gap
+ROLES: tuple[Role, ...] = get_args(Role)  # in their order within one gap
 Side = Literal["left", "right"]
 Names = frozenset[str]
 SomeNames = Annotated[Names, Meta(min_length=1)]

@@ -52,7 +52,7 @@ def _subject_faults(tree: Node, grammar: Grammar) -> Iterator[str]:
         elif any(map(_is_wrapper, subjects)):
             yield f"an empty subject stands under {category or 'the root'}, not directly under a clause"
         for left, right in zip(phrase.children, phrase.children[1:], strict=False):
-            if _is_marker(left, category, grammar) and _opens_with_empty_subject(right, grammar):
+            if grammar.is_marker(left.word, left.label, category) and _opens_with_empty_subject(right, grammar):
                 yield f"an empty subject stands straight after {left.word}"
 
 
@@ -67,14 +67,6 @@ def _is_subject(node: Node, grammar: Grammar) -> bool:
     if not functions and _is_wrapper(node):
         return parse_leaf(node.children[0].word or "").type == CONTROLLED
     return not grammar.functions.subject.isdisjoint(functions)
-
-
-def _is_marker(node: Node, parent_category: str, grammar: Grammar) -> bool:
-    """Return whether the node is the word 把, 将 or 被, or another word tagged as they are."""
-    groups = grammar.groups
-    if node.label in groups.passive or node.label in groups.disposal:
-        return True
-    return node.word in grammar.markers and parent_category not in groups.nominal | groups.measure
 
 
 def _opens_with_empty_subject(node: Node, grammar: Grammar) -> bool:

@@ -54,7 +54,7 @@ def holds_standoff_trees(file: TreeFile) -> bool:
     return _TREES_KEY.search(next(lines, "")) is not None
 
 
-def read_records(file: TextFile) -> Iterator[tuple[int, StandoffDocument]]:
+def read_standoff_documents(file: TextFile) -> Iterator[tuple[int, StandoffDocument]]:
     """Yield each document's labels, with the number of its line."""
     for number, line in file.lines():
         if line.strip():
@@ -88,7 +88,7 @@ class TextFolder:
 
     def join(self, file: TextFile, genre: str) -> Iterator[GoldDocument]:
         """Yield the documents of a file of stand-off trees with their words. Each is named by genre and number."""
-        for count, (number, record) in enumerate(read_records(file), 1):
+        for count, (number, record) in enumerate(read_standoff_documents(file), 1):
             record.traditional = record.traditional and self._convert
             try:
                 turns = self.turns(record)

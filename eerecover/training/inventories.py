@@ -62,7 +62,7 @@ class CtbTrainer:
 
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
-        self._kinds = {role: Dataset() for role in ROLES}
+        self._kinds: dict[str, Dataset] = {role: Dataset() for role in ROLES}
 
     def untrained(self, corpus: Sequence[GoldDocument], lexicon: Lexicon) -> Inventory:
         return CtbInventory()
@@ -91,7 +91,7 @@ class LearntTrainer:
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
         self._patterns = CandidatePatterns([])
-        self._kinds = {role: Dataset() for role in ROLES}
+        self._kinds: dict[str, Dataset] = {role: Dataset() for role in ROLES}
         self._links = Dataset()
 
     def untrained(self, corpus: Sequence[GoldDocument], lexicon: Lexicon) -> Inventory:

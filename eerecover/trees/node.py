@@ -38,6 +38,11 @@ def walk(tree: Node) -> Iterator[Node]:
         stack += node.children[::-1]
 
 
+def count_nodes(tree: Node) -> int:
+    """Return how many phrases and leaves the tree has."""
+    return sum(1 for _ in walk(tree))
+
+
 def tokens_of(tree: Node) -> list[Node]:
     """Return the leaves, those of empty elements too."""
     return [node for node in walk(tree) if node.word is not None]

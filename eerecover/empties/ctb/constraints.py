@@ -99,11 +99,8 @@ def _is_marker(sentence: Sentence, word: int) -> bool:
     >>> _is_marker(example("(PP (P 把) (NP (NN 伞)))"), 0), _is_marker(example("(QP (CD 一) (CLP (M 把)))"), 1)
     (True, False)
     """
-    groups, tag = sentence.groups, sentence.tags[word]
-    if tag in groups.passive or tag in groups.disposal:
-        return True
     phrase = sentence.label[sentence.parent[sentence.leaves[word]]]
-    return sentence.words[word] in sentence.grammar.markers and phrase not in groups.nominal | groups.measure
+    return sentence.grammar.is_marker(sentence.words[word], sentence.tags[word], phrase)
 
 
 def _is_predicate_adverb(sentence: Sentence, word: int) -> bool:
