@@ -1,10 +1,10 @@
-"""Recover empty elements and dropped pronouns in Chinese parse trees. The names in ``__all__`` are the public API."""
+"""Recover empty elements and dropped pronouns in Chinese trees or text. The names in ``__all__`` are the public API."""
 
 from eerecover._version import __version__
 from eerecover.errors import EERecoverError, EERecoverWarning, InputError, ModelError
 from eerecover.records import Antecedent, Clause, Comma, Empty, Predicate, Pronoun, Restored, Span, Speaker
-from eerecover.recoverer import Recoverer, analyze, load, recover, recover_document
-from eerecover.writers.analysis import Analysis
+from eerecover.recoverer import Recoverer, analyze, load, parse, recover, recover_document
+from eerecover.writers.analysis import Analysis, ParsedSentence
 
 __all__ = [
     "Analysis",
@@ -16,6 +16,7 @@ __all__ = [
     "Empty",
     "InputError",
     "ModelError",
+    "ParsedSentence",
     "Predicate",
     "Pronoun",
     "Recoverer",
@@ -25,6 +26,7 @@ __all__ = [
     "__version__",
     "analyze",
     "load",
+    "parse",
     "recover",
     "recover_document",
 ]

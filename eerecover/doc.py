@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
+from eerecover.encoder.evidence import Evidence
+from eerecover.io.reader import RawSentence
 from eerecover.options import Options, complete_options
 from eerecover.records import Antecedent, Speaker
 from eerecover.syntax.clause_hierarchy import ClauseHierarchy
@@ -60,11 +62,17 @@ class Doc:
     tree: Node  # the input; at the end, the output, with its pronouns written as *pro*:我
     number: int = 0  # its place in its document, so 0 starts a new one
     speaker: str | None = None
-    is_context: bool = False  # it is read only for the sake of later trees, and is not recovered
+    is_context: bool = False  # it is read only for the sake of later trees, and gets no pronouns
+    text: RawSentence | None = None  # with this, the parser makes ``tree``
+    offsets: list[tuple[int, int]] = field(default_factory=list)  # and gives each word's start and end in its line
     # From the layout stage.
     bare_tree: Node | None = None  # without its empty elements; None if it has no words
     sentence: Sentence = field(init=False)
     keeps_layers: tuple[bool, ...] = (False,)  # whether the parser keeps unary CPs; both values where that is in doubt
+    # From the encoder and the stages that change brackets, if the model has them.
+    evidence: Evidence | None = None
+    mending: tuple[Node, Node] | None = None  # the tree before and after, if mending has changed it
+    has_proposals: bool = False  # ``tree`` has phrases that were added on trial
     # From the comma and clause stages.
     commas: dict[int, float] = field(default_factory=dict)  # by word position, the probability that it ends a sentence
     clauses: ClauseHierarchy = field(init=False)

@@ -24,6 +24,7 @@ class Options(TypedDict, total=False):
         str | Iterable[str] | None, Option(None, "insert only these, such as pro,PRO (also T, OP, RNR, star)")
     ]
     min_score: Annotated[float, Option(0.0, "leave out elements less probable than P")]
+    mend: Annotated[bool, Option(False, "change the parser's brackets where the text speaks against them")]
     redo: Annotated[bool, Option(False, "remove the input's empty elements first")]
     resolve: Annotated[bool, Option(False, "give each anaphoric *pro* its antecedent")]
 

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from eerecover.doc import Context, Doc, Stage
 from eerecover.empties.attach import AttachStage
+from eerecover.empties.ctb.proposals import ProposalStage
 from eerecover.empties.layout import LayoutStage, NewPhraseStage
+from eerecover.encoder.stage import EncoderStage
 from eerecover.model.model import Model
+from eerecover.parser.stages import MendStage, ParseStage
 
 
 def run_pipeline(model: Model, docs: Sequence[Doc], context: Context) -> None:
@@ -19,18 +22,23 @@ def run_pipeline(model: Model, docs: Sequence[Doc], context: Context) -> None:
             if stage is not None and docs:
                 stage.annotate(docs, context)
 
-    run([LayoutStage(model.grammar, model.lexicon)], docs)
-    to_recover = [doc for doc in docs if not doc.is_context]
+    encoder = model.encoder
+    run([ParseStage(encoder) if encoder else None, LayoutStage(model.grammar, model.lexicon)], docs)
+
+    # The encoder reads the words for itself. It may mend the brackets, and it proposes phrases that they lack.
+    if encoder:
+        run([EncoderStage(encoder), MendStage(encoder), ProposalStage()], docs)
 
     # Kong & Zhou 2013: end-of-sentence commas (5.2), clauses (5.1), and empty elements, clause by clause (5).
     tagging: list[Stage] = [model.commas, model.clauses, model.empties]
-    run(tagging, to_recover)
+    run(tagging, docs)
 
-    # An IP or CP that comes with an element changes what those stages see. They read such a tree once more, so that
-    # nothing is left for a second run to find.
-    run([NewPhraseStage(model.grammar, model.lexicon), *tagging], [doc for doc in to_recover if doc.gains_phrase])
+    # An IP or CP that comes with an element changes what those stages see. They read such a tree again, so that
+    # nothing is left for a second run to find. No tree gains phrases twice.
+    while changed := [doc for doc in docs if doc.gains_phrase]:
+        run([NewPhraseStage(model.grammar, model.lexicon), *tagging], changed)
 
     # Zhang et al. 2016: the pronoun of each *pro* (3.3), and its antecedent (4.5).
     run([model.pronouns, model.resolver], docs)
 
-    run([AttachStage()], to_recover)
+    run([AttachStage()], [doc for doc in docs if not doc.is_context])

@@ -13,6 +13,9 @@ from eerecover.doc import Context, Doc
 from eerecover.errors import EERecoverWarning
 from eerecover.io.batching import bounded_batches
 from eerecover.io.convert import to_class_of, to_node
+from eerecover.io.prose import ProseReader
+from eerecover.io.reader import UNPARSED, Record
+from eerecover.io.writer import write_tree
 from eerecover.model.load import load_model
 from eerecover.model.model import Model
 from eerecover.options import Options, check_min_score, complete_options
@@ -22,7 +25,7 @@ from eerecover.pronouns.restoration import MIN_PRONOUN_SCORE, PronounRestorer, R
 from eerecover.records import Restored
 from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
 from eerecover.trees.node import count_nodes
-from eerecover.writers.analysis import Analysis, TreeT, analysis_of
+from eerecover.writers.analysis import Analysis, ParsedSentence, TreeT, analysis_of, parsed_sentence_of
 from eerecover.writers.pronoun_styles import restyle
 
 Speakers = Iterable[str | None] | None  # a name for each tree or line
@@ -58,6 +61,32 @@ class Recoverer:
         """Return an analysis of each tree of one document. With ``resolve``, an antecedent may be in an earlier one."""
         return [analysis_of(tree, doc) for tree, doc in self._recover_in_own_class(trees, speakers, options)]
 
+    def parse(
+        self,
+        text: str | Iterable[str],
+        *,
+        lines: bool = False,
+        segmented: bool = False,
+        speakers: Speakers = None,
+        **options: Unpack[Options],
+    ) -> list[ParsedSentence]:
+        """Return an analysis of each sentence of raw text, or of its lines. A blank line starts a new document.
+
+        With ``lines``, each line is one sentence. With ``segmented``, spaces also divide its words.
+        """
+        self.model.require_encoder("parse")
+        options, grammar = self.complete_options(options), self.model.grammar
+        spoken = enumerate(_with_speakers(_lines_of(text), speakers), 1)
+        numbered = ((number, speaker if line.strip() else None, line) for number, (line, speaker) in spoken)
+        sentences = []
+        for doc in self.annotate(_unparsed_docs(ProseReader(lines, segmented).records(numbered, "<text>")), **options):
+            assert doc.text is not None
+            if is_foreign(doc.words, grammar):
+                warnings.warn(FOREIGN_ADVICE, EERecoverWarning, stacklevel=2)
+            tree = write_tree(restyle(doc.tree, options["pronoun_style"], grammar))
+            sentences.append(parsed_sentence_of(tree, doc, doc.text.line))
+        return sentences
+
     def restore_pronouns(
         self,
         lines: str | Iterable[str],
@@ -70,9 +99,7 @@ class Recoverer:
 
         With ``given``, the positions are those marked ``*pro*``.
         """
-        if isinstance(lines, str):
-            lines = io.StringIO(lines, newline=None)
-        pairs = _with_speakers([line.rstrip("\r\n") for line in lines], speakers)
+        pairs = _with_speakers(_lines_of(lines), speakers)
         requests = starmap(marked_request if given else Request, pairs)
         return [restored for _, restored in self.restore_requests(requests, min_score)]
 
@@ -97,7 +124,10 @@ class Recoverer:
 
     def complete_options(self, options: Options) -> Options:
         """Return the options with their defaults filled in. Raise ``ValueError`` for a bad value."""
-        return complete_options(options, self.model.empties.inventory.types)
+        options = complete_options(options, self.model.empties.inventory.types)
+        if options["mend"]:
+            self.model.require_encoder("mend")
+        return options
 
     def _recover_in_own_class(
         self, trees: Iterable[TreeT], speakers: Speakers, options: Options
@@ -117,11 +147,24 @@ class Recoverer:
 
 def _size(doc: Doc) -> int:
     """Return the size of the tree, by which batches are bounded."""
-    return count_nodes(doc.tree)
+    return doc.text.expected_nodes if doc.text else count_nodes(doc.tree)
+
+
+def _lines_of(text: str | Iterable[str]) -> list[str]:
+    """Return the lines of a string, or those given, without their ends."""
+    return [line.rstrip("\r\n") for line in (io.StringIO(text, newline=None) if isinstance(text, str) else text)]
+
+
+def _unparsed_docs(records: Iterable[Record]) -> Iterator[Doc]:
+    """Yield a ``Doc`` for each sentence of raw text."""
+    number = 0
+    for record in records:
+        number = 0 if record.starts_document else number + 1
+        yield Doc(UNPARSED, number, record.speaker, text=record.text)
 
 
 def load(model: str | os.PathLike[str] = "default", *, encoder: str | os.PathLike[str] | None = None) -> Recoverer:
-    """Load ``default``, ``bert``, or a file from ``eerecover train``. ``encoder`` is a folder with a copy of BERT."""
+    """Load ``default``, ``fast``, ``bert`` or a file from ``eerecover train``. ``encoder`` is a folder of BERT."""
     if model == "default" and encoder is None:
         return _default()
     return Recoverer(load_model(model if isinstance(model, str) else Path(model), os.fspath(encoder or "")))
@@ -144,6 +187,18 @@ def recover_document(trees: Iterable[TreeT], *, speakers: Speakers = None, **opt
 def analyze(tree: TreeT, **options: Unpack[Options]) -> Analysis[TreeT]:
     """Call ``Recoverer.analyze`` with the default model."""
     return _default().analyze(tree, **options)
+
+
+def parse(
+    text: str | Iterable[str],
+    *,
+    lines: bool = False,
+    segmented: bool = False,
+    speakers: Speakers = None,
+    **options: Unpack[Options],
+) -> list[ParsedSentence]:
+    """Call ``Recoverer.parse`` with the default model."""
+    return _default().parse(text, lines=lines, segmented=segmented, speakers=speakers, **options)
 
 
 def _with_speakers(items: list[Item], speakers: Speakers) -> list[tuple[Item, str | None]]:

@@ -4,7 +4,10 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
 DEFAULT_MODEL = _PACKAGE / "models" / "default.npz"
-BERT_MODEL = _PACKAGE / "models" / "bert.npz"
+FAST_MODEL = _PACKAGE / "models" / "fast.npz"
+TEACHER_MODEL = _PACKAGE / "models" / "teacher.npz"  # BERT's adapters and heads, as the encoder
+BERT_MODEL = _PACKAGE / "models" / "bert.npz"  # and those for pronouns
+SHIPPED_MODELS = {"default": [DEFAULT_MODEL], "fast": [FAST_MODEL], "bert": [DEFAULT_MODEL, TEACHER_MODEL, BERT_MODEL]}
 
 
 def data_dir(name: str) -> Path:

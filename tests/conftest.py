@@ -24,6 +24,11 @@ def model():
 
 
 @pytest.fixture(scope="session")
+def fast():
+    return load_model("fast")
+
+
+@pytest.fixture(scope="session")
 def dev():
     """The treebank's held-out documents, with their automatic parses."""
     return read_corpus([data_dir("treebank") / "dev"])

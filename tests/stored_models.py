@@ -24,6 +24,7 @@ MODELS = {
     "format-2-masc": "english",
     "format-3": "chinese",
     "format-3-english": "english",
+    "format-4": "chinese",
 }
 # In a tree, only the drawing shows how sure the model is of a pronoun.
 PRONOUN_SCORE = re.compile(r">[^<>\s]+ ([01]\.\d\d)<")
@@ -61,6 +62,8 @@ def answers(recoverer, language):
         found = recoverer.restore_pronouns(lines, speakers=speakers, min_score=0.05)
         for restored in found + recoverer.restore_pronouns(marked, speakers=speakers, given=True):
             yield {"text": restored.text, "pronouns": [list(astuple(pronoun)) for pronoun in restored.pronouns]}
+        if recoverer.model.encoder:
+            yield from map(tree_row, recoverer.parse(lines, speakers=speakers))
 
 
 def tree_row(analysis):

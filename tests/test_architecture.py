@@ -9,6 +9,8 @@ from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+import pytest
+
 import eerecover
 
 PACKAGE = Path(eerecover.__file__).parent
@@ -76,18 +78,19 @@ def test_imports_have_no_cycle():
     assert set(TopologicalSorter({module: imports(module) for module in MODULES}).static_order()) >= set(MODULES)
 
 
-def test_recovery_loads_no_heavy_library(tmp_path):
+@pytest.mark.parametrize(("model", "wanted"), [("default", ["onnxruntime", "rjieba"]), ("fast", [])])
+def test_recovery_loads_no_heavy_library(model, wanted, tmp_path):
     tree = "(IP (NP (NN 岗亭)) (VP (SB 被) (VP (VV 拆除))))"
     (tmp_path / "in.mrg").write_text(tree, encoding="utf-8")
     script = f"""
 import runpy, sys, eerecover
-eerecover.analyze({tree!a}, min_score=0.1)
-sys.argv = ["eerecover", "in.mrg", "-o", "out.mrg"]
+eerecover.load({model!a}).analyze({tree!a}, min_score=0.1)
+sys.argv = ["eerecover", "in.mrg", "-o", "out.mrg", "--model", {model!a}]
 try:
     runpy.run_module("eerecover", run_name="__main__")
 finally:
-    print(sorted({{"torch", "stanza", "nltk", "sklearn", "rjieba"}} & set(sys.modules)))
+    print(sorted({{"torch", "stanza", "nltk", "sklearn", "rjieba", "onnx", "onnxruntime"}} & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "[]"
+    assert done.stdout.strip() == str(wanted)
     assert "-NONE-" in (tmp_path / "out.mrg").read_text(encoding="utf-8")

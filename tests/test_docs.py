@@ -106,9 +106,9 @@ def test_the_architecture_page_names_real_paths():
 
 
 def test_the_readme_shows_the_example_before_and_after():
-    trees = read(ROOT / "docs" / "example.mrg").splitlines()
+    text = read(ROOT / "docs" / "example.txt").strip()
     shown = [" ".join(block.split()) for block in blocks(ROOT / "README.md", "")]
-    assert shown == [trees[1], eerecover.recover_document(trees)[1]]
+    assert shown == [text, eerecover.parse(text)[1].tree]
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are written for bash")

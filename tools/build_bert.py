@@ -1,4 +1,4 @@
-"""Rebuild the adapters and heads of the model bert, from the default model's training data. It uses a GPU if it can."""
+"""Rebuild the pronoun adapters and heads of the model bert. It uses a GPU if it can."""
 
 import argparse
 from pathlib import Path
@@ -10,9 +10,10 @@ from model_building.training_data import read_training_documents
 
 from eerecover._version import __version__
 from eerecover.cli.console import Console
+from eerecover.encoder.bert import ENCODER
 from eerecover.model.archive import write_archive
 from eerecover.model.load import load_model
-from eerecover.pronouns.bert.encoder import ENCODER, Encoder
+from eerecover.pronouns.bert.encoder import WordBert
 from eerecover.resources import BERT_MODEL
 
 
@@ -23,8 +24,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("-o", "--output", type=Path, default=BERT_MODEL)
     options = parser.parse_args()
-    model = load_model()
-    encoder = Encoder(ENCODER)
+    model = load_model("fast")
+    encoder = WordBert(ENCODER)
     progress = Console(quiet=False).progress
     classes = model.require_pronouns().network.classes
     documents = read_training_documents(options.text, model.grammar, model.lexicon, parses=False)

@@ -1,4 +1,4 @@
-"""Rebuild the default model from the treebanks' train parts and the labelled text. Its seeds decide the result."""
+"""Rebuild the model fast from the treebanks' train parts and the labelled text. Its seeds decide the result."""
 
 import argparse
 from dataclasses import replace
@@ -18,7 +18,7 @@ from eerecover.model.save import save_model
 from eerecover.pronouns.nrm.network import PronounNetwork
 from eerecover.pronouns.stages import PronounStage, ResolverStage
 from eerecover.pronouns.vectors import WordVectors
-from eerecover.resources import DEFAULT_MODEL, data_dir
+from eerecover.resources import FAST_MODEL, data_dir
 from eerecover.syntax.grammar import Grammar, load_grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.training.fit_resolver import fit_resolver
@@ -59,11 +59,11 @@ def main() -> None:
     parser.add_argument("--keep-pronouns", action="store_true", help="keep the present vectors and pronoun networks")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--resolver-seed", type=int, default=2, help="default: the best of 0, 1 and 2 on the dev parts")
-    parser.add_argument("-o", "--output", type=Path, default=DEFAULT_MODEL)
+    parser.add_argument("-o", "--output", type=Path, default=FAST_MODEL)
     options = parser.parse_args()
     console, seed = Console(quiet=False), options.seed
     grammar, spelling = load_grammar("chinese"), Lexicon(characters=simplified_characters())
-    corpus, present = read_training_trees(options.text), load_model()
+    corpus, present = read_training_trees(options.text), load_model("fast")
     if options.keep_pronouns:
         network = present.require_pronouns().network
     else:

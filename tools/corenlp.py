@@ -11,15 +11,17 @@ from itertools import islice
 from pathlib import Path
 
 import msgspec
+from model_building.characters import simplified_characters
 
 from eerecover.io.corpus import BEAM_SUFFIX, PARSED_SUFFIX
 from eerecover.io.files import find_files
 from eerecover.io.lines import TextFile
 from eerecover.io.reader import read_tree
-from eerecover.io.writer import write_tree
+from eerecover.io.writer import unescape, write_tree
 from eerecover.resources import data_dir
 from eerecover.text.standoff import read_source, source_names
-from eerecover.text.standoff_trees import TextFolder, read_standoff_documents
+from eerecover.text.standoff_trees import TextFolder, read_standoff_documents, with_words
+from eerecover.training.corpora import read_gold
 from eerecover.trees.node import Node, map_nodes, overt_words
 
 VERSION = "4.5.10"
@@ -111,6 +113,20 @@ def parse_text(folder: Path, output: Path, jars: Path, beam: bool) -> None:
     parse_into(samples, jars, segment=True, beam=beam)
 
 
+def parse_characters(gold: list[Path], folder: Path | None, output: Path, jars: Path, beam: bool) -> None:
+    """Segment and parse the text of gold trees, as a user with no words would. The trees keep the gold's characters."""
+    simplification = simplified_characters()  # CoreNLP knows only these
+    trees = [tree for document in read_gold(gold, text=folder) for tree in document.gold]
+    texts = [unescape("".join(overt_words(tree))) for tree in trees]
+    lines = ["".join(simplification.get(character, character) for character in text) for text in texts]
+    with output.open("w", encoding="utf-8") as stream:
+        for text, parsed in zip(texts, parse(lines, jars, segment=True, beam=beam), strict=False):
+            lengths = map_nodes(
+                read_tree(parsed), lambda node: node._replace(word=node.word and str(len(unescape(node.word))))
+            )
+            print(write_tree(with_words(lengths, text)), file=stream)
+
+
 def add_jars(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jars", type=Path, default=Path.home() / ".cache" / "eerecover" / "corenlp", help="where the parser is kept"
@@ -129,12 +145,18 @@ def main() -> None:
     text = jobs.add_parser("text", help=parse_text.__doc__)
     text.add_argument("folder", type=Path)
     text.add_argument("output", type=Path)
+    characters = jobs.add_parser("characters", help=parse_characters.__doc__)
+    characters.add_argument("trees", type=Path, nargs="+")
+    characters.add_argument("--text", type=Path, help="the text that stand-off trees point into")
+    characters.add_argument("-o", "--output", type=Path, required=True)
     options = parser.parse_args()
     fetch(options.jars)
     if options.job == "treebank":
         parse_treebank(options.trees, options.jars, options.beam)
     elif options.job == "standoff":
         parse_standoff(options.trees, options.folder, options.jars, options.beam)
+    elif options.job == "characters":
+        parse_characters(options.trees, options.text, options.output, options.jars, options.beam)
     else:
         parse_text(options.folder, options.output, options.jars, options.beam)
 

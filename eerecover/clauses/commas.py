@@ -22,11 +22,14 @@ And four are our own:
 e1       whether its segment has a verb, and the next segment a subject
 e2, e3   the first tag of its segment, with x8; the first word
 e4       the pair of sisters with the head tag of the right one
+
+A model with an encoder also reads that one's score for the comma, which owes nothing to the parse.
 """
 
 from collections.abc import Iterator
 from itertools import accumulate
 
+from eerecover.encoder.evidence import Evidence, step_features
 from eerecover.syntax.sentence import Sentence
 
 _MAX_MARKS = 8  # in x10
@@ -52,7 +55,7 @@ def ends_sentence(sentence: Sentence, comma: int) -> bool:
     return all(sentence.label[side] in clausal and not sentence.has_function(side, dependent) for side in sides)
 
 
-def comma_features(sentence: Sentence) -> Iterator[tuple[int, list[str]]]:
+def comma_features(sentence: Sentence, evidence: Evidence | None = None) -> Iterator[tuple[int, list[str]]]:
     """Yield the position of each comma, with its features.
 
     >>> sentence = example("(IP (IP (VP (VV 起雾))) (PU ，) (IP (NP (NN 渡轮)) (VP (VV 停航))))")
@@ -70,7 +73,8 @@ def comma_features(sentence: Sentence) -> Iterator[tuple[int, list[str]]]:
     bounds = [-1, *marks, len(words)]
     for previous_mark, mark, next_mark in zip(bounds, marks, bounds[2:], strict=False):
         if words[mark] in commas:
-            yield mark, _features(sentence, previous_mark, mark, next_mark, sequence, crossing[mark])
+            features = _features(sentence, previous_mark, mark, next_mark, sequence, crossing[mark])
+            yield mark, features + (step_features("encoder", evidence.of_comma(mark)) if evidence else [])
 
 
 def _features(

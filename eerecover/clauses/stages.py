@@ -20,7 +20,8 @@ class CommaStage:
     def annotate(self, docs: Sequence[Doc], context: Context) -> None:
         probability = self.classifier.probability
         for doc in docs:
-            doc.commas = {comma: probability(features) for comma, features in comma_features(doc.sentence)}
+            commas = comma_features(doc.sentence, doc.evidence)
+            doc.commas = {comma: probability(features) for comma, features in commas}
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,12 @@ def add_trees_in_and_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "inputs", nargs="+", metavar="IN", help="a file of bracketed trees, a folder, or - for standard input"
     )
+    add_output(parser)
+    add_reading(parser)
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    """Add ``--output``."""
     parser.add_argument(
         "-o",
         "--output",
@@ -89,7 +95,6 @@ def add_trees_in_and_out(parser: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help="a file, or a folder to mirror IN (default: standard output)",
     )
-    add_reading(parser)
 
 
 def add_line_buffered(parser: argparse.ArgumentParser, unit: str) -> None:
@@ -102,7 +107,10 @@ def add_line_buffered(parser: argparse.ArgumentParser, unit: str) -> None:
 def add_model(parser: argparse.ArgumentParser) -> None:
     """Add ``--model`` and ``--encoder``."""
     parser.add_argument(
-        "--model", default="default", metavar="NAME|PATH", help="'default', 'bert', or a file from eerecover train"
+        "--model",
+        default="default",
+        metavar="NAME|PATH",
+        help="'default', 'fast', 'bert', or a file from eerecover train",
     )
     parser.add_argument(
         "--encoder", metavar="FOLDER", help="for --model bert: a copy of BERT (default: the model hub's)"

@@ -19,7 +19,7 @@ from eerecover.errors import EERecoverError
 # Each is a module of this package, imported only when it is run. Its docstring is its line in --help, and it has:
 #   parse(parser, words), which declares the command's options and returns their values as a frozen record;
 #   run(record), which does the work and prints.
-_COMMANDS = ("recover", "strip", "check", "clauses", "pronouns", "score", "train", "join", "experiment")
+_COMMANDS = ("recover", "parse", "strip", "check", "clauses", "pronouns", "score", "train", "join", "experiment")
 _OUT_OF_MEMORY = "out of memory; give it more, use fewer --jobs, or split the longest trees or lines"
 _SIGNAL_STATUS = 128  # a shell's exit status for a signal is this plus its number
 # A batch of trees is many small objects that die together; collecting every 700 of them wastes a fifth of the time.
@@ -51,7 +51,7 @@ def _import_command(name: str) -> ModuleType:
 def _overview_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="eerecover",
-        description="Recover empty elements and dropped pronouns in Chinese parse trees.",
+        description="Recover empty elements and dropped pronouns in Chinese trees or text.",
         epilog="'eerecover trees.mrg -o out.mrg' is short for 'eerecover recover ...'. Each command has a --help.",
     )
     parser.add_argument("--version", action="version", version=f"eerecover {__version__}")

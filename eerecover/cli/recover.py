@@ -1,11 +1,10 @@
 """Recover empty elements and type each *pro*."""
 
 import argparse
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 from eerecover.cli.arguments import (
     TreesInAndOut,
@@ -18,11 +17,13 @@ from eerecover.cli.arguments import (
 )
 from eerecover.cli.console import Console
 from eerecover.io.files import SPEAKER_SIDECARS, TreeFile
+from eerecover.io.prose import ProseReader
 from eerecover.jobs.recipes import model_files, settings_digest
 from eerecover.jobs.recovery import RecoveryTask, recover_batches, recoverer_of, refer_to_model
 from eerecover.jobs.reporting import counted
 from eerecover.jobs.rewriting import RewriteJob, RewriteSummary, rewrite
 from eerecover.jobs.stream import BatchOutput, read_batches
+from eerecover.jobs.tally import Tally
 from eerecover.options import OPTIONS, Options
 from eerecover.syntax.language import FOREIGN_ADVICE
 from eerecover.writers.formats import FORMATS, format_of
@@ -45,6 +46,12 @@ class RecoverArguments(TreesInAndOut):
 def parse(parser: argparse.ArgumentParser, words: list[str]) -> RecoverArguments:
     """Declare the command's options, and return their values."""
     add_trees_in_and_out(parser)
+    add_options(parser, "tree")
+    return arguments_of(vars(parser.parse_intermixed_args(words)))
+
+
+def add_options(parser: argparse.ArgumentParser, unit: str) -> None:
+    """Add the options that ``parse`` has too. ``unit`` is what the input is made of."""
     parser.add_argument("--format", choices=FORMATS, help="default: by OUT's extension, else mrg")
     add_model(parser)
     add_recovery_options(parser)
@@ -53,18 +60,21 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> RecoverArguments
     parser.add_argument(
         "--skip-finished", action="store_true", help="leave outputs that the same input, model and options made"
     )
-    add_line_buffered(parser, "tree")
-    values = vars(parser.parse_intermixed_args(words))
+    add_line_buffered(parser, unit)
+
+
+def arguments_of(values: dict[str, Any]) -> RecoverArguments:
+    """Return the parsed options as a record."""
     options = cast(Options, {name: values.pop(name) for name in OPTIONS})
     return RecoverArguments(options=options, **values)
 
 
-def run(arguments: RecoverArguments) -> None:
-    """Write the recovered trees, and say what was added."""
+def run(arguments: RecoverArguments, prose: ProseReader | None = None) -> None:
+    """Write the recovered trees, and say what was added. With ``prose``, the inputs are raw text."""
     if arguments.line_buffered and _uses_workers(arguments):
         raise UsageError("--line-buffered answers one tree at a time; leave out --jobs and --scheduler")
     console = Console(arguments.quiet)
-    task = _task_of(arguments)
+    task = _task_of(arguments, prose)
     if task.options["resolve"] and task.format not in ("jsonl", "conllu", "html"):
         console.warn("this format has no place for antecedents of *pro*; add --format jsonl, conllu or html")
     with ExitStack() as stack:
@@ -73,30 +83,33 @@ def run(arguments: RecoverArguments) -> None:
             arguments.output,
             arguments.encoding,
             process=lambda files: _recover_files(files, task, arguments, stack),
-            suffix=FORMATS[task.format],
+            suffix=FORMATS[task.format] or (".mrg" if prose else None),
             model_files=model_files(task.model.name, task.model.encoder),
-            sidecars=SPEAKER_SIDECARS,
+            sidecars=() if prose else SPEAKER_SIDECARS,
             settings_digest=settings_digest(task),
             skip_finished=arguments.skip_finished,
             line_buffered=arguments.line_buffered,
+            prose=prose,
         )
         summary = rewrite(job, console)
-    _print_summary(summary, console)
+    _print_summary(summary, task, console)
 
 
 def _uses_workers(arguments: RecoverArguments) -> bool:
     return bool(arguments.scheduler) or arguments.jobs not in (None, 1)
 
 
-def _task_of(arguments: RecoverArguments) -> RecoveryTask:
+def _task_of(arguments: RecoverArguments, prose: ProseReader | None) -> RecoveryTask:
     """Return the task, with its options checked against the model, which alone knows its types."""
     model = refer_to_model(arguments.model, arguments.encoder, for_cluster=bool(arguments.scheduler))
     recoverer = recoverer_of(model)
+    if prose:
+        recoverer.model.require_encoder("parse")
     try:
         options = recoverer.complete_options(arguments.options)
     except ValueError as error:
         raise UsageError(f"argument --types: {error}") from error
-    return RecoveryTask(model, options, arguments.format or format_of(arguments.output or ""))
+    return RecoveryTask(model, options, arguments.format or format_of(arguments.output or ""), prose)
 
 
 def _recover_files(
@@ -104,7 +117,7 @@ def _recover_files(
 ) -> Iterator[BatchOutput]:
     """Return the files' outputs, made here or by the workers that the arguments ask for, who end with ``stack``."""
     if not _uses_workers(arguments):
-        return recover_batches(task, read_batches(files, speakers=True))
+        return recover_batches(task, read_batches(files, speakers=not task.prose))
     from eerecover.jobs.cluster import cluster_pool
     from eerecover.jobs.workers import local_pool, recover_in_pool
 
@@ -112,17 +125,22 @@ def _recover_files(
         pool = stack.enter_context(cluster_pool(arguments.scheduler, arguments.jobs))
     else:
         pool = stack.enter_context(local_pool(arguments.jobs or 1))
-    return recover_in_pool(task, read_batches(files, speakers=True, skim=True), pool)
+    return recover_in_pool(task, read_batches(files, speakers=not task.prose, skim=True), pool)
 
 
-def _print_summary(summary: RewriteSummary, console: Console) -> None:
-    added: Counter[str] = Counter()
+def _print_summary(summary: RewriteSummary, task: RecoveryTask, console: Console) -> None:
+    total = Tally()
     for counts in summary.files:
-        added += counts.added
-        if counts.foreign_trees > counts.trees / 2:
+        total.add(counts.tally)
+        if counts.tally.foreign_trees > counts.trees / 2:
             console.warn(f"{counts.file.name}: {FOREIGN_ADVICE}")
-    message = f"{summary}: added {counted(added.total(), 'empty element')}"
-    if added:
-        by_type = ", ".join(f"{count:,} {name}" for name, count in added.most_common())
+    message = f"{summary}: added {counted(total.added.total(), 'empty element')}"
+    if total.added:
+        by_type = ", ".join(f"{count:,} {name}" for name, count in total.added.most_common())
         message += f" ({by_type})"
+    if task.options["mend"] and not task.prose:
+        message += f"; mended {counted(total.mended_trees, 'tree')}"
+        message += f" ({counted(total.removed_brackets, 'bracket')} removed, {total.added_brackets:,} added)"
+    elif total.unplaced and not task.prose:
+        message += f"; {total.unplaced:,} more found no place in these brackets, which --mend may change"
     console.say(message)

@@ -57,7 +57,7 @@ class Inventory(Protocol):
     def kinds(self) -> Mapping[str, LinearModel]:
         """For each role, the classifier of an element's kind, which is its wrapper and its type."""
 
-    def candidates(self, sentence: Sentence) -> list[Candidate]:
+    def candidates(self, doc: Doc) -> list[Candidate]:
         """Return every place where the sentence could have an empty element."""
 
     def features(self, doc: Doc, keeps_layers: bool) -> FeatureExtractor:

@@ -10,7 +10,8 @@ from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
 from eerecover.trees.empties import Site, remove_empties, separate
-from eerecover.trees.node import Node
+from eerecover.trees.labels import PROPOSED, parse_label
+from eerecover.trees.node import Node, overt_words
 
 # For this many trees after a unary CP, the parser is taken to be one that keeps such layers.
 LAYER_MEMORY = 30
@@ -44,10 +45,33 @@ class NewPhraseStage:
     def annotate(self, docs: Sequence[Doc], context: Context) -> None:
         for doc in docs:
             attach(doc)
+            if doc.has_proposals:
+                [doc.tree] = without_idle_proposals(doc.tree)
+                doc.has_proposals = False
             earlier = doc.predictions
             lay_out(doc, self.grammar, self.lexicon)
             for before, now in zip(earlier, in_tree_order(doc.predictions), strict=True):
                 now.score, now.is_given = before.score, before.is_given
+
+
+def without_idle_proposals(node: Node, is_needed: bool = False) -> list[Node]:
+    """Return what stands in a node's place once each proposed phrase has become a plain one or has gone.
+
+    One stays if it has an empty element or an index, or if it is all that a proposed phrase that stays goes around.
+
+    >>> tree = read_tree("(VP (VV 想) (CP-proposed (IP-proposed (NP-SBJ (-NONE- *PRO*)) (VP-proposed (NN 休息)))))")
+    >>> write_tree(*without_idle_proposals(tree))
+    '(VP (VV 想) (IP (NP-SBJ (-NONE- *PRO*)) (VP (NN 休息))))'
+    """
+    if node.word is not None:
+        return [node]
+    label = parse_label(node.label)
+    if PROPOSED not in label.functions:
+        return [node._replace(children=tuple(kept for c in node.children for kept in without_idle_proposals(c)))]
+    overt = [child for child in node.children if overt_words(child)]
+    stays = is_needed or len(overt) < len(node.children) or label.coindex is not None
+    children = [kept for child in node.children for kept in without_idle_proposals(child, stays and len(overt) == 1)]
+    return [Node(str(label._replace(functions=())), tuple(children))] if stays else children
 
 
 def lay_out(doc: Doc, grammar: Grammar, lexicon: Lexicon) -> None:

@@ -9,7 +9,6 @@ from eerecover.empties.views import VIEWS, Window
 from eerecover.empties.window_features import WindowFeatures, filter_features
 from eerecover.errors import ModelError
 from eerecover.learn.linear import BinaryModel
-from eerecover.syntax.sentence import Sentence
 
 _OVERRULED = 0.01  # the probability of a candidate whose gap another has taken
 
@@ -25,7 +24,7 @@ class Scanner:
 
     def windows(self, doc: Doc) -> list[Window]:
         """Return the sentence's windows, each with the candidates that lie in it."""
-        return VIEWS[self.view](doc, self.inventory.candidates(doc.sentence))
+        return VIEWS[self.view](doc, self.inventory.candidates(doc))
 
     def scan(
         self, doc: Doc, windows: list[Window], keeps_layers: bool, judge: Callable[[Candidate, list[str]], float]
@@ -61,7 +60,7 @@ class Tagger:
 
     def score(self, doc: Doc, keeps_layers: bool) -> list[ScoredCandidate]:
         """Return the candidates of the windows that pass the filter, each with its probability."""
-        windows = [window for window in self.scanner.windows(doc) if self.passes(doc.sentence, window)]
+        windows = [window for window in self.scanner.windows(doc) if self.passes(doc, window)]
         scored = list(self.scanner.scan(doc, windows, keeps_layers, self._judge))
         return _one_per_gap(scored) if self.scanner.view == "linear" else scored
 
@@ -69,11 +68,11 @@ class Tagger:
         """Return the probability that the detector of the candidate's case gives it."""
         return self.detectors[candidate.case].probability(features)
 
-    def passes(self, sentence: Sentence, window: Window) -> bool:
+    def passes(self, doc: Doc, window: Window) -> bool:
         """Return whether the clause filter lets the window through (Kong & Zhou 5.3)."""
         if self.clause_filter is None or window.is_bound():
             return True
-        features = filter_features(sentence, window, self.scanner.relations)
+        features = filter_features(doc, window, self.scanner.relations)
         return self.clause_filter.probability(features) >= self.filter_threshold
 
 

@@ -20,7 +20,9 @@ d-1 and d0 are the dependency relations of the units on each side of the gap (Ko
 from bisect import bisect_left
 from collections.abc import Container
 
+from eerecover.doc import Doc
 from eerecover.empties.views import Window
+from eerecover.encoder.evidence import step_features
 from eerecover.syntax.constructions import overt_subject
 from eerecover.syntax.sentence import Sentence
 
@@ -100,8 +102,12 @@ class WindowFeatures:
         features.append(f"s7={above}")
 
 
-def filter_features(sentence: Sentence, window: Window, relations: Container[str]) -> list[str]:
-    """Return the dependencies inside the window, which tell whether it is worth tagging (Kong & Zhou 5.3)."""
+def filter_features(doc: Doc, window: Window, relations: Container[str]) -> list[str]:
+    """Return the dependencies inside the window, which tell whether it is worth tagging (Kong & Zhou 5.3).
+
+    With an encoder, its best score for any of the window's candidates is told too.
+    """
+    sentence, evidence = doc.sentence, doc.evidence
     heads = {sentence.head[unit] for unit in window.units}
     relations_by_verb: dict[int, list[str]] = {
         word: [] for word in heads if sentence.tags[word] in sentence.groups.verb
@@ -115,4 +121,7 @@ def filter_features(sentence: Sentence, window: Window, relations: Container[str
                 relations_by_verb[governor].append(relation)
     for verb, names in relations_by_verb.items():
         features.add(f"verb={sentence.tags[verb]} {' '.join(names)}")
+    if evidence:
+        best = max(evidence.of_role(candidate.role, candidate.gap) for candidate in window.candidates)
+        features.update(step_features("encoder", best), (f"case={candidate.case}" for candidate in window.candidates))
     return sorted(features)

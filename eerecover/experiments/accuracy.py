@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from eerecover.evaluation.scores import Counts
+from eerecover.experiments.own_brackets import mending_row, raw_text_row
 from eerecover.experiments.restoration import accuracy_of, classify_labels
 from eerecover.experiments.results import Row, Tables, percent
 from eerecover.experiments.trials import main_scores, recover_corpus, run_trial
@@ -23,11 +24,14 @@ def measure_accuracy(model: Model, test: Sequence[GoldDocument], progress: Progr
     all_forms = [*(model.grammar.forms or DIALECTS), *parsers]
     main_forms = ["plain", *parsers]
     scores = {form: run_trial(model, test, form).scores for form in progress(all_forms, "inputs")}
+    mended_forms = ["plain", "merged", *parsers] if model.encoder else []
     return {
         "F by input": [
             {"input": form, **{metric: round(counts.f, 2) for metric, counts in result.metrics.items()}}
             for form, result in scores.items()
         ],
+        "F with --mend": [mending_row(model, test, form) for form in progress(mended_forms, "mending")],
+        "F from raw text": [raw_text_row(model, test)] if model.encoder else [],
         "typed F by type": [
             {"type": name, "gold": counts.gold, **{form: round(scores[form].types[name].f, 2) for form in main_forms}}
             for name, counts in sorted(scores["plain"].types.items())

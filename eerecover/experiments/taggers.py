@@ -133,8 +133,8 @@ def _class_ratios(model: Model, test: Sequence[GoldDocument], form: str) -> Row:
         positive["candidates"] += len(right)
         total["clauses"] += len(doc.clauses.innermost_first)
         positive["clauses"] += len(occupied)
-        total["filtered clauses"] += sum(tagger.passes(sentence, window) for window in windows)
-        positive["filtered clauses"] += sum(tagger.passes(sentence, window) for window in occupied)
+        total["filtered clauses"] += sum(tagger.passes(doc, window) for window in windows)
+        positive["filtered clauses"] += sum(tagger.passes(doc, window) for window in occupied)
     return {
         **{name: round((count - positive[name]) / max(positive[name], 1), 2) for name, count in total.items()},
         "% lost in pruning": percent(positive["constituents"] - positive["candidates"], positive["constituents"]),

@@ -18,7 +18,7 @@ FILTERED = "hybrid with filter"  # the name of the whole method, which is what s
 
 
 def recover_corpus(
-    model: Model, corpus: Sequence[GoldDocument], form: str, min_score: float = 0.0
+    model: Model, corpus: Sequence[GoldDocument], form: str, min_score: float = 0.0, mend: bool = False
 ) -> Iterator[tuple[Node, Doc]]:
     """Yield each gold tree with what is recovered from it.
 
@@ -30,7 +30,7 @@ def recover_corpus(
             trees = document.parses(form)
         else:
             trees = [imitate(tree, form, model.grammar) for tree in document.gold]
-        docs = recoverer.annotate(docs_of(trees), min_score=min_score)
+        docs = recoverer.annotate(docs_of(trees), min_score=min_score, mend=mend)
         yield from zip(document.gold, docs, strict=False)  # a document may have no parses
 
 
@@ -76,4 +76,5 @@ def main_scores(trials: dict[str, Trial]) -> dict[str, float]:
 
 def without_filter(model: Model) -> Model:
     """Return the same model with no clause filter."""
-    return replace(model, empties=EmptyElementStage(replace(model.empties.tagger, clause_filter=None)))
+    taggers = model.empties.tagger, model.empties.for_sound_trees
+    return replace(model, empties=EmptyElementStage(*(replace(t, clause_filter=None) for t in taggers if t)))

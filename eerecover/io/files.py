@@ -11,6 +11,7 @@ from eerecover.io.containers.detection import read_container, read_opening
 from eerecover.io.decoding import DecodedText, open_bytes
 from eerecover.io.folders import walk_folder
 from eerecover.io.lines import split_lines
+from eerecover.io.prose import ProseReader
 from eerecover.io.reader import Record, read_records
 
 _GENRE_SUFFIXES = (".nw", ".mz", ".bn", ".bc", ".wb", ".df", ".sc", ".cs")  # of CTB 8 and 9
@@ -35,6 +36,7 @@ class TreeFile:
     encoding: str | None = None
     in_folder: bool = False
     line_buffered: bool = False  # whether each tree from a pipe is given as it arrives, and then the end of its line
+    prose: ProseReader | None = None  # its reader, if it holds raw text and not trees
     is_container: bool = False  # known once reading has begun
     has_trees: bool = False  # likewise
     encoding_warning: str | None = None  # known once the file is read
@@ -106,6 +108,8 @@ class TreeFile:
 
     def _read(self, text: Iterator[str], skim: bool) -> Iterator[Record]:
         """Return the records of the text, from the reader that its format needs."""
+        if self.prose:
+            return self.prose(text, self.name, self.line_buffered)
         opening = read_opening(text)
         pieces = chain([opening], text)
         contained = read_container(opening, split_lines(pieces, self.name), self.name)
@@ -146,11 +150,13 @@ def list_inputs(
     encoding: str | None = None,
     sidecars: Sequence[str] = (),
     why_not_read: Callable[[Path], str | None] = lambda _: None,
+    is_text: bool = False,
 ) -> Listing:
     """Return the inputs behind files, folders and ``-``, and what the folders hold besides.
 
     A folder gives its files with a treebank's extension or, if it has none of those, all its files. ``sidecars`` are
     the extensions that the caller reads beside them. ``why_not_read`` may give a reason to leave out a folder's file.
+    With ``is_text``, a folder gives its .txt files or, if it has none, all that are not named as trees.
     """
     listing = Listing()
     for name in names:
@@ -161,7 +167,8 @@ def list_inputs(
         if name == "-":
             listing.files.append(TreeFile(None, Path("stdin"), encoding))
         elif path.is_dir():
-            folder = _list_folder(path, encoding, sidecars, why_not_read)
+            folder = _list_folder(path, encoding, why_not_read)
+            folder = _texts_of(folder) if is_text else _trees_of(folder, sidecars)
             listing.files += folder.files
             listing.left_out |= folder.left_out
         elif path.exists():
@@ -176,20 +183,32 @@ def visible_files(folder: Path) -> list[Path]:
     return walk_folder(folder).files
 
 
-def _list_folder(
-    folder: Path, encoding: str | None, sidecars: Sequence[str], why_not_read: Callable[[Path], str | None]
-) -> Listing:
-    """Return the inputs in one folder, and the reason for each path that is left out."""
+def _list_folder(folder: Path, encoding: str | None, why_not_read: Callable[[Path], str | None]) -> Listing:
+    """Return the files of one folder that may be read, and the reason for each path that may not."""
     contents = walk_folder(folder)
     left_out = {folder / path: reason for path, reason in contents.left_out.items()}
     if not contents.files:
         others = "".join(f", and {path} is left out ({reason})" for path, reason in sorted(left_out.items())[:3])
-        raise InputError(f"{folder}: the folder has no files{others}; name a folder of bracketed trees")
-    files = {folder / path: TreeFile(folder / path, path, encoding, in_folder=True) for path in contents.files}
+        raise InputError(f"{folder}: the folder has no files{others}; name the folder of the input")
+    left_out |= {folder / path: reason for path in contents.files if (reason := why_not_read(folder / path))}
+    readable = (path for path in contents.files if folder / path not in left_out)
+    return Listing([TreeFile(folder / path, path, encoding, in_folder=True) for path in readable], left_out)
+
+
+def _texts_of(folder: Listing) -> Listing:
+    """Return those of a folder's files that hold raw text."""
+    texts = [file for file in folder.files if file.suffix == ".txt"]
+    texts = texts or [file for file in folder.files if not is_named_as_trees(file)]
+    others = {file.path for file in folder.files} - {file.path for file in texts}
+    return Listing(texts, folder.left_out | {path: "not named .txt" for path in others if path})
+
+
+def _trees_of(folder: Listing, sidecars: Sequence[str]) -> Listing:
+    """Return those of a folder's files that hold trees."""
+    files = {file.path: file for file in folder.files if file.path}
+    left_out = dict(folder.left_out)
     for path, file in files.items():
-        if reason := why_not_read(path):
-            left_out[path] = reason
-        elif any(Path(f"{path}{ending}") in files for ending in _CORENLP_ENDINGS) and not _holds_a_tree(file):
+        if any(Path(f"{path}{ending}") in files for ending in _CORENLP_ENDINGS) and not _holds_a_tree(file):
             left_out[path] = "the text of a parser's output"
     files = {path: file for path, file in files.items() if path not in left_out}
     chosen = _files_of_trees(files)

@@ -16,7 +16,8 @@ from eerecover.trees.limits import (
 from eerecover.trees.node import FAILED_PARSE, MAX_DEPTH, MAX_NODES, Node
 
 MAX_MARKUP_CHARACTERS = 5_000_000
-_SKIMMED = Node("(", (), None)  # no text gives this node
+UNPARSED = Node(")", (), None)
+_SKIMMED = Node("(", (), None)  # no text gives either node
 
 _LOOSE_CLOSE = re.compile(r"^[^\S\n]*\)", re.MULTILINE)
 _LOOSE_OPEN = re.compile(r"^[^\S\n]*\((?:[A-Z_][!-'*-~]*)?(?:[^\S\n]|\(|$).*", re.MULTILINE)
@@ -25,11 +26,25 @@ _DOCUMENT = re.compile(r"^(?:<DOC[> ]|#begin document)", re.MULTILINE)
 _WRAPPER = re.compile(r"""<(?:s|su|seg|segment|msg)\s[^<>]*?\bid=["']?([^\s"'<>]+)|</(?:s|su|seg|segment|msg)>""", re.I)
 
 
+class RawSentence(NamedTuple):
+    """A sentence that is still to be parsed."""
+
+    text: str
+    line: int  # from 1
+    start: int  # the characters before it in its line
+    segmented: bool = False  # whether its spaces divide the words
+
+    @property
+    def expected_nodes(self) -> int:
+        """About how many nodes its tree will have."""
+        return 2 * len(self.text)
+
+
 class Record(NamedTuple):
     """One tree with the text before it. The last record of a file has the closing text and no tree.
 
     ``source`` is the tree as it was written, or None where raw brackets among its words must be escaped. ``rows``
-    are the sentence's lines, if it came in CoNLL-U.
+    are the sentence's lines, if it came in CoNLL-U. A record of prose has its ``text``, and ``UNPARSED`` as its tree.
     """
 
     markup: str
@@ -41,6 +56,7 @@ class Record(NamedTuple):
     id: str | None = None
     speaker: str | None = None
     rows: tuple[str, ...] = ()
+    text: RawSentence | None = None
 
 
 def read_records(pieces: Iterable[str], name: str, line: int = 1, skim: bool = False) -> Iterator[Record]:

@@ -9,6 +9,11 @@ def escape(text: str) -> str:
     return text.replace("(", "-LRB-").replace(")", "-RRB-")
 
 
+def unescape(word: str) -> str:
+    """Return a treebank's word as it stood in the text."""
+    return word.replace("-LRB-", "(").replace("-RRB-", ")")
+
+
 def write_tree(tree: Node, indented: bool = False) -> str:
     """Return the tree on one line, or with one phrase a line unless that is too long to be read back.
 

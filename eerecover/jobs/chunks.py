@@ -3,7 +3,8 @@
 Batches are cut as in one process, so each matrix is the same. A chunk that starts inside a document brings all that
 its first batch can depend on: ``pronouns/discourse.py`` bounds that to the document's opening and a horizon of trees.
 The trees of the last horizon are recovered again, since the pronoun network reads its own guesses; those of the one
-before are only read. A horizon is one batch, or several if its trees are large.
+before get their phrases, but no pronouns.
+A horizon is one batch, or several if its trees are large.
 """
 
 from collections import deque

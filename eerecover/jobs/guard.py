@@ -79,9 +79,11 @@ class Guard:
             self._parents.add(_real(path.parent))
             self._nearby.update(identity(TreeFile(path, path).beside(suffix)) for suffix in SIDECARS)
 
-    def list_inputs(self, names: Iterable[str | Path], encoding: str | None, sidecars: Sequence[str] = ()) -> Listing:
+    def list_inputs(
+        self, names: Iterable[str | Path], encoding: str | None, sidecars: Sequence[str] = (), is_text: bool = False
+    ) -> Listing:
         """Return the files to read, without the run's own output. ``sidecars`` are the extensions read beside them."""
-        listing = list_inputs(names, encoding, sidecars, self._why_not_read)
+        listing = list_inputs(names, encoding, sidecars, self._why_not_read, is_text)
         return Listing(
             listing.files, {path: why for path, why in listing.left_out.items() if not is_receipt_file(path)}
         )

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import IO
 
 from eerecover.errors import InputError
-from eerecover.io.lines import MAX_LINE, TextFile
+from eerecover.io.lines import MAX_LINE, TextFile, split_speaker
 from eerecover.jobs.reporting import Reporter
 from eerecover.pronouns.restoration import Request, marked_request, with_pronouns
 from eerecover.records import Restored
@@ -66,13 +66,7 @@ def restore_file(
 def _read_requests(file: TextFile, job: TextJob, reporter: Reporter) -> Iterator[Request]:
     has_warned = False
     for number, line in file.lines():
-        speaker = None
-        if job.speakers and line.strip():
-            speaker, tab, line = line.partition("\t")
-            if not tab:
-                raise InputError(
-                    f"{file.name}:{number}: no tab here; write a name, a tab and the text, or leave out --speakers"
-                )
+        speaker, line = split_speaker(line, f"{file.name}:{number}") if job.speakers else (None, line)
         if job.given:
             yield marked_request(line, speaker)
             continue

@@ -9,14 +9,12 @@ from eerecover.io.output import is_stream
 from eerecover.io.receipts import digest, file_digest, read_receipt
 from eerecover.jobs.guard import identity
 from eerecover.jobs.recovery import RecoveryTask
-from eerecover.resources import BERT_MODEL, DEFAULT_MODEL
-
-_SHIPPED = {"default": [DEFAULT_MODEL], "bert": [DEFAULT_MODEL, BERT_MODEL]}
+from eerecover.resources import SHIPPED_MODELS
 
 
 def model_files(model: str, encoder: str | None = None) -> list[Path]:
     """Return the files that ``--model`` and ``--encoder`` stand for."""
-    files = _SHIPPED.get(model, [Path(model)])
+    files = SHIPPED_MODELS.get(model, [Path(model)])
     if encoder and Path(encoder).is_dir():
         return files + [encoder / path for path in visible_files(Path(encoder))]
     return files
@@ -25,7 +23,7 @@ def model_files(model: str, encoder: str | None = None) -> list[Path]:
 def settings_digest(task: RecoveryTask) -> str:
     """Return a digest of the task's options and format, and of the bytes of its model."""
     files = [file_digest(path) for path in model_files(task.model.name, task.model.encoder) if path.is_file()]
-    return digest(task.options, task.format, task.model.encoder, files)
+    return digest(task.options, task.format, task.prose, task.model.encoder, files)
 
 
 def recipe_of(files: Sequence[TreeFile], settings: str) -> str:

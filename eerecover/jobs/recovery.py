@@ -1,6 +1,5 @@
 """Recovering a stream of batches, from its start or from the middle of a document."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,13 +9,16 @@ from typing import NamedTuple
 from threadpoolctl import threadpool_limits
 
 from eerecover.doc import Doc
+from eerecover.io.prose import ProseReader
 from eerecover.io.reader import parse_skimmed
 from eerecover.jobs.stream import BatchOutput, RecordBatch, docs_of_batches, make_output, with_readable_layout
+from eerecover.jobs.tally import Tally
 from eerecover.options import Options
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.recoverer import Recoverer, load
+from eerecover.resources import SHIPPED_MODELS
 from eerecover.syntax.grammar import Grammar
-from eerecover.syntax.language import is_foreign
+from eerecover.trees.empties import strip
 from eerecover.writers.formats import Place, format_doc
 
 
@@ -35,6 +37,7 @@ class RecoveryTask:
     model: ModelReference
     options: Options
     format: str
+    prose: ProseReader | None = None  # the reader of the inputs, if they are raw text
 
 
 class PrecedingBatches(NamedTuple):
@@ -49,7 +52,7 @@ class PrecedingBatches(NamedTuple):
 def refer_to_model(name: str, encoder: str | None, for_cluster: bool) -> ModelReference:
     """Return a reference to the model. A cluster needs a full path, since its workers have folders of their own."""
     path = Path(name)
-    if name in ("default", "bert") or not path.is_file():
+    if name in SHIPPED_MODELS or not path.is_file():
         return ModelReference(name, encoder)
     return ModelReference(str(path.resolve()) if for_cluster else name, encoder, path.stat().st_mtime_ns)
 
@@ -94,9 +97,11 @@ def _format_batch(task: RecoveryTask, batch: RecordBatch, docs: list[Doc], gramm
     style = task.options["pronoun_style"]
     texts = []
     for number, (record, doc) in enumerate(zip(batch.records, docs, strict=False), batch.trees_before + 1):
+        if doc.text or doc.mending:  # these brackets are the parse
+            record = record._replace(
+                tree=doc.mending[1] if doc.mending else strip(doc.tree, keep_function_tags=True, collapse=True),
+                source=None,
+            )
         place = Place(batch.name, batch.title, number)
         texts.append(format_doc(task.format, doc, with_readable_layout(record, doc.tree), place, style, grammar))
-    return make_output(batch, texts, keep_markup=task.format == "mrg")._replace(
-        added=Counter(name for doc in docs for prediction in doc.added for name in prediction.types),
-        foreign_trees=sum(is_foreign(doc.words, grammar) for doc in docs),
-    )
+    return make_output(batch, texts, keep_markup=task.format == "mrg")._replace(tally=Tally.of(docs))

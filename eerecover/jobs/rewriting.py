@@ -1,6 +1,5 @@
 """The loop of every command that reads files of trees and writes something for each tree."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -9,11 +8,13 @@ from pathlib import Path
 
 from eerecover.errors import InputError
 from eerecover.io.files import TreeFile
+from eerecover.io.prose import ProseReader
 from eerecover.jobs.guard import Guard, is_rewritten
 from eerecover.jobs.outputs import open_html_output, open_output
 from eerecover.jobs.recipes import is_finished, recipe_of
 from eerecover.jobs.reporting import Reporter, counted
 from eerecover.jobs.stream import BatchOutput
+from eerecover.jobs.tally import Tally
 from eerecover.jobs.targets import Targets, output_path, plan_targets
 
 
@@ -31,6 +32,7 @@ class RewriteJob:
     settings_digest: str = ""  # of the model and the options, if finished outputs can be recognised later
     skip_finished: bool = False
     line_buffered: bool = False
+    prose: ProseReader | None = None  # the reader of the inputs, if they are raw text
 
 
 @dataclass
@@ -39,8 +41,7 @@ class FileSummary:
 
     file: TreeFile
     trees: int = 0
-    foreign_trees: int = 0  # in another language than the model's
-    added: Counter[str] = field(default_factory=Counter)  # empty elements, by type
+    tally: Tally = field(default_factory=Tally)
 
 
 @dataclass
@@ -71,7 +72,7 @@ def rewrite(job: RewriteJob, reporter: Reporter) -> RewriteSummary:
     With an output folder, a bad file is reported and the others go on.
     """
     guard = Guard(job.inputs, output_path(job.output), job.model_files)
-    listing = guard.list_inputs(job.inputs, job.encoding, job.sidecars)
+    listing = guard.list_inputs(job.inputs, job.encoding, job.sidecars, is_text=job.prose is not None)
     targets = plan_targets(listing, job.output, job.suffix)
     summary = _TargetWriter(job, targets, guard, reporter).write_all()
     reporter.name_left_out(listing.left_out)
@@ -81,6 +82,8 @@ def rewrite(job: RewriteJob, reporter: Reporter) -> RewriteSummary:
             f"{counted(summary.failed, 'file')} failed, and {summary} went through; mend the rest and run it again"
         )
     if not (summary.files or summary.skipped):
+        if job.prose:
+            raise InputError(f"{job.inputs[0]}: no text in any file; name a folder of .txt files")
         raise InputError(f"{job.inputs[0]}: no bracketed tree in any file; name a folder of a parser's trees")
     return summary
 
@@ -135,6 +138,7 @@ class _TargetWriter:
         self._guard.check(target, () if job.suffix else sources)
         for file in sources:
             file.line_buffered = job.line_buffered
+            file.prose = job.prose
             self._files.append(file)
             self._target_of_file.append(target)
         if not is_rewritten(target, sources):
@@ -158,8 +162,7 @@ class _TargetWriter:
                     self._reporter.warn(warning)
                 summary = summaries.setdefault(output.file_number, FileSummary(self._files[output.file_number]))
                 summary.trees += output.trees
-                summary.foreign_trees += output.foreign_trees
-                summary.added.update(output.added)
+                summary.tally.add(output.tally)
                 advance(output.trees)
         if target in self._recipes:
             self._guard.record(target, self._recipes[target], self._job.skip_finished)

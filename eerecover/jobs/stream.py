@@ -1,6 +1,5 @@
 """Files as one stream of batches. A file's failure travels in the stream, so that the other files can go on."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from eerecover.io.corpora.sidecars import read_speakers
 from eerecover.io.files import TreeFile
 from eerecover.io.reader import Record
 from eerecover.io.writer import write_tree
+from eerecover.jobs.tally import Tally
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.trees.limits import MAX_TREE_CHARACTERS
 from eerecover.trees.node import MAX_DEPTH, Node, count_nodes, walk
@@ -41,8 +41,7 @@ class BatchOutput(NamedTuple):
     trees: int
     warnings: list[str]
     error: InputError | None
-    added: Counter[str]  # empty elements, by type
-    foreign_trees: int = 0  # in another language than the model's
+    tally: Tally
 
 
 def read_batches(files: Iterable[TreeFile], speakers: bool = False, skim: bool = False) -> Iterator[RecordBatch]:
@@ -72,7 +71,7 @@ def docs_of_batches(
         for record, tree in batch.records_with_trees():
             if record.starts_document:
                 number = 0
-            docs.append(Doc(tree, number, record.speaker, is_context))
+            docs.append(Doc(tree, number, record.speaker, is_context, record.text))
             number += 1
         yield batch, docs
 
@@ -84,7 +83,9 @@ def _cut_into_batches(records: Iterable[Record], line_buffered: bool) -> Iterato
 def _size(record: Record) -> int:
     """Return the record's size in nodes, which is the same whether or not its tree was skimmed."""
     size = len(record.markup) // _CHARACTERS_PER_NODE
-    if record.source is not None:
+    if record.text is not None:
+        size += record.text.expected_nodes
+    elif record.source is not None:
         size += record.source.count("(") + len(record.source) // _CHARACTERS_PER_NODE
     elif record.tree is not None:
         size += count_nodes(record.tree)
@@ -111,7 +112,7 @@ def make_output(batch: RecordBatch, texts: Sequence[str], keep_markup: bool) -> 
     parts = []
     warnings = []
     for (record, tree), text in zip(batch.records_with_trees(), texts, strict=True):
-        if all(node.word is None for node in walk(tree)):
+        if record.text is None and all(node.word is None for node in walk(tree)):
             warnings.append(f"{batch.name}:{record.line}: an empty tree, as from a failed parse, is passed through")
         if keep_markup:
             parts.append(record.markup)
@@ -121,4 +122,4 @@ def make_output(batch: RecordBatch, texts: Sequence[str], keep_markup: bool) -> 
             parts.append(closing.markup)
             if not (closing.markup.endswith("\n") or closing.starts_document):
                 parts.append("\n")
-    return BatchOutput(batch.file_number, "".join(parts), len(texts), warnings, batch.error, Counter())
+    return BatchOutput(batch.file_number, "".join(parts), len(texts), warnings, batch.error, Tally())

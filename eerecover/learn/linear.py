@@ -20,6 +20,13 @@ def softmax(scores: Array) -> Array:
     return probabilities
 
 
+def log_softmax(scores: Array) -> Array:
+    """Return log probabilities along the last axis."""
+    shifted = scores - scores.max(axis=-1, keepdims=True)
+    logarithms: Array = shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return logarithms
+
+
 def sigmoid(odds: Array) -> Array:
     """Return probabilities from log odds."""
     probabilities: Array = (1 + np.tanh(odds / 2)) / 2

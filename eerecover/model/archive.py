@@ -51,7 +51,8 @@ def read_archive(path: Path) -> tuple[bytes, Arrays]:
         arrays = _read_members(path)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise ModelError(
-            f"{path}: cannot read the model ({error.strerror}); use 'default', 'bert' or a file from eerecover train"
+            f"{path}: cannot read the model ({error.strerror}); "
+            "use 'default', 'fast', 'bert' or a file from eerecover train"
         ) from error
     except (*_BAD_ZIP, ValueError, MemoryError) as error:
         raise damaged(path, error) from error

@@ -15,6 +15,9 @@ from eerecover.empties.learnt.candidates import CandidatePatterns
 from eerecover.empties.learnt.inventory import LearntInventory
 from eerecover.empties.stage import EmptyElementStage
 from eerecover.empties.tagger import Scanner, Tagger
+from eerecover.encoder.encoder import Encoder
+from eerecover.encoder.runtime import GRAPHS, OnnxNetwork
+from eerecover.encoder.schema import Labels
 from eerecover.errors import GrammarError, ModelError, needs_extra
 from eerecover.learn.linear import Array, BinaryModel, LinearModel
 from eerecover.model import schema
@@ -26,7 +29,7 @@ from eerecover.pronouns.nrm.network import PronounNetwork
 from eerecover.pronouns.resolver.resolver import Resolver
 from eerecover.pronouns.stages import PronounStage, ResolverStage
 from eerecover.pronouns.vectors import WordVectors
-from eerecover.resources import BERT_MODEL, DEFAULT_MODEL
+from eerecover.resources import BERT_MODEL, SHIPPED_MODELS, TEACHER_MODEL
 from eerecover.syntax.grammar import Grammar
 
 StageT = TypeVar("StageT", bound=schema.StoredStage)
@@ -35,15 +38,16 @@ _CTB_KIND = re.compile(r"[^ ()]* [^ ()]*")  # a wrapper and a type, such as "NP-
 
 
 def load_model(name: str | Path = "default", encoder: str | None = None) -> Model:
-    """Return one of the two models that ship, or one from a file. ``encoder`` is where ``bert`` finds BERT."""
+    """Return one of the models that ship, or one from a file. ``encoder`` is where ``bert`` finds BERT."""
     if name == "bert":
         return _load_bert(encoder)
     if encoder:
-        raise ModelError(f"{name}: this model has no encoder; choose the model bert, or name no encoder")
-    path = DEFAULT_MODEL if name == "default" else Path(name)
+        raise ModelError(f"{name}: this model does not use BERT; choose the model bert, or name no encoder")
+    is_shipped = isinstance(name, str) and name in SHIPPED_MODELS
+    path = SHIPPED_MODELS[str(name)][0] if is_shipped else Path(name)
     text, arrays = read_archive(path)
     try:
-        return _ModelBuilder(read_header(text, arrays), arrays).build()
+        return _ModelBuilder(read_header(text, arrays), arrays, is_shipped).build()
     except NewerFormatError as error:
         raise ModelError(f"{path}: {error}") from error
     except (ModelError, GrammarError, msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -51,19 +55,28 @@ def load_model(name: str | Path = "default", encoder: str | None = None) -> Mode
 
 
 def _load_bert(encoder: str | None) -> Model:
-    """Return the default model, with BERT and its adapters added to the pronoun stage."""
+    """Return the default model with the teacher as its encoder, and with BERT's adapters in the pronoun stage."""
     with needs_extra("the model bert", "bert"):
+        from eerecover.encoder.bert import ENCODER
+        from eerecover.encoder.teacher import TeacherNetwork
         from eerecover.pronouns.bert.adapted import AdaptedBert
-        from eerecover.pronouns.bert.encoder import ENCODER
+    header, weights = read_archive(TEACHER_MODEL)
+    labels = msgspec.json.decode(header, type=Labels)
+    teacher = TeacherNetwork(encoder or ENCODER, labels, weights)
     _, adapters = read_archive(BERT_MODEL)
     model = load_model()
-    return replace(model, pronouns=replace(model.require_pronouns(), bert=AdaptedBert(encoder or ENCODER, adapters)))
+    return replace(
+        model,
+        encoder=Encoder(teacher, labels, model.grammar, model.lexicon),
+        pronouns=replace(model.require_pronouns(), bert=AdaptedBert(encoder or ENCODER, adapters)),
+    )
 
 
 class _ModelBuilder:
     """Joins a header to its arrays. Parts that are missing or do not fit each other raise ``ModelError``."""
 
-    def __init__(self, header: schema.Header, arrays: Arrays) -> None:
+    def __init__(self, header: schema.Header, arrays: Arrays, is_shipped: bool) -> None:
+        self._is_shipped = is_shipped
         self._header = header
         self._arrays = arrays
         self._grammar = Grammar(header.grammar, "its grammar")
@@ -75,7 +88,21 @@ class _ModelBuilder:
         clauses = ClauseStage(self._binary_model(self._stage(schema.StoredClauseStage).classifier))
         empties = self._empty_element_stage(self._stage(schema.StoredEmptyElementStage))
         pronouns, resolver = self._pronoun_stages() if self._grammar.pronouns else (None, None)
-        return Model(self._grammar, header.lexicon, commas, clauses, empties, pronouns, resolver, header.about)
+        has_encoder = any(isinstance(stage, schema.StoredEncoderStage) for stage in header.stages)
+        encoder = self._encoder(self._stage(schema.StoredEncoderStage)) if has_encoder else None
+        return Model(self._grammar, header.lexicon, commas, clauses, empties, pronouns, resolver, encoder, header.about)
+
+    def _encoder(self, stored: schema.StoredEncoderStage) -> Encoder:
+        if self._grammar.tables.inventory:
+            raise ModelError("it has an encoder, which only CTB's inventory can use")
+        if any(stored.graphs.get(name) not in self._arrays for name in GRAPHS):
+            raise ModelError("it lacks a graph of its encoder")
+        graphs = {name: self._arrays[stored.graphs[name]].tobytes() for name in GRAPHS}
+        if not self._is_shipped:  # the check needs the onnx package, which is slow to import
+            from eerecover.encoder.graph_check import checked_graph
+
+            graphs = {name: checked_graph(graph) for name, graph in graphs.items()}
+        return Encoder(OnnxNetwork(stored.vocabulary, graphs), stored.labels, self._grammar, self._header.lexicon)
 
     def _stage(self, kind: type[StageT]) -> StageT:
         """Return the header's one stage of this kind."""
@@ -98,11 +125,15 @@ class _ModelBuilder:
         return LinearModel(stored.labels, stored.features, self._weights(stored.weights), bias)
 
     def _empty_element_stage(self, stored: schema.StoredEmptyElementStage) -> EmptyElementStage:
+        second = stored.for_sound_trees
+        return EmptyElementStage(self._tagger(stored), None if second is None else self._tagger(second))
+
+    def _tagger(self, stored: schema.StoredEmptyElementStage) -> Tagger:
         inventory = self._inventory(stored.inventory)
         scanner = Scanner(inventory, stored.view, frozenset(stored.relations), stored.grammar_features)
         detectors = {case: self._binary_model(detector) for case, detector in stored.detectors.items()}
         clause_filter = None if stored.clause_filter is None else self._binary_model(stored.clause_filter)
-        return EmptyElementStage(Tagger(scanner, detectors, clause_filter, stored.filter_threshold))
+        return Tagger(scanner, detectors, clause_filter, stored.filter_threshold)
 
     def _inventory(self, stored: schema.StoredCtbInventory | schema.StoredLearntInventory) -> Inventory:
         """Return the stored inventory. This is where loading chooses between the two."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from eerecover.clauses.stages import ClauseStage, CommaStage
 from eerecover.empties.stage import EmptyElementStage
+from eerecover.encoder.encoder import Encoder
 from eerecover.errors import ModelError
 from eerecover.pronouns.stages import PronounStage, ResolverStage
 from eerecover.syntax.grammar import Grammar
@@ -22,6 +23,7 @@ class Model:
     empties: EmptyElementStage
     pronouns: PronounStage | None = None
     resolver: ResolverStage | None = None
+    encoder: Encoder | None = None  # the comma and empty-element stages were trained with its evidence, if it has one
     about: dict[str, Any] = field(default_factory=dict)  # how it was trained
 
     def require_pronouns(self) -> PronounStage:
@@ -29,3 +31,9 @@ class Model:
         if self.pronouns is None:
             raise ModelError("this model's language has no dropped pronouns; use 'default' or another Chinese model")
         return self.pronouns
+
+    def require_encoder(self, job: str) -> Encoder:
+        """Return the encoder, for a ``job`` that cannot do without it."""
+        if self.encoder is None:
+            raise ModelError(f"this model has no encoder, so it cannot {job}; use the model 'default' or 'bert'")
+        return self.encoder

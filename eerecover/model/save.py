@@ -11,6 +11,8 @@ from eerecover.empties.ctb.inventory import CtbInventory
 from eerecover.empties.inventory import Inventory
 from eerecover.empties.learnt.inventory import LearntInventory
 from eerecover.empties.tagger import Tagger
+from eerecover.encoder.encoder import Encoder
+from eerecover.encoder.runtime import GRAPHS, OnnxNetwork
 from eerecover.learn.linear import Array, BinaryModel, LinearModel
 from eerecover.model import schema
 from eerecover.model.archive import Arrays, write_archive
@@ -36,8 +38,10 @@ class _ModelWriter:
         stages: list[schema.StoredStage] = [
             schema.StoredCommaStage(self._binary_model("commas", model.commas.classifier)),
             schema.StoredClauseStage(self._binary_model("arguments", model.clauses.classifier)),
-            self._empty_element_stage(model.empties.tagger),
+            self._empty_element_stage(model.empties.tagger, model.empties.for_sound_trees),
         ]
+        if model.encoder:
+            stages.insert(0, self._encoder_stage(model.encoder))
         vectors = None
         if model.pronouns:
             network = model.pronouns.network
@@ -54,21 +58,34 @@ class _ModelWriter:
             schema.FORMAT_VERSION, __version__, model.grammar.tables, model.lexicon, stages, vectors, model.about
         )
 
-    def _empty_element_stage(self, tagger: Tagger) -> schema.StoredEmptyElementStage:
+    def _encoder_stage(self, encoder: Encoder) -> schema.StoredEncoderStage:
+        network = encoder.network
+        assert isinstance(network, OnnxNetwork), "only the student is stored with its stages"
+        for name, graph in network.graphs.items():
+            self.arrays[f"encoder.{name}"] = np.frombuffer(graph, dtype=np.uint8)
+        return schema.StoredEncoderStage(
+            encoder.labels, network.vocabulary, {name: f"encoder.{name}" for name in GRAPHS}
+        )
+
+    def _empty_element_stage(
+        self, tagger: Tagger, second: Tagger | None, prefix: str = ""
+    ) -> schema.StoredEmptyElementStage:
         scanner = tagger.scanner
         return schema.StoredEmptyElementStage(
-            self._inventory(scanner.inventory),
+            self._inventory(scanner.inventory, prefix),
             cast(schema.View, scanner.view),
             sorted(scanner.relations),
             scanner.grammar_features,
-            {case: self._binary_model(f"detector.{case}", model) for case, model in tagger.detectors.items()},
-            None if tagger.clause_filter is None else self._binary_model("filter", tagger.clause_filter),
+            {case: self._binary_model(f"{prefix}detector.{case}", model) for case, model in tagger.detectors.items()},
+            None if tagger.clause_filter is None else self._binary_model(f"{prefix}filter", tagger.clause_filter),
             tagger.filter_threshold,
+            None if second is None else self._empty_element_stage(second, None, "sound."),
         )
 
-    def _inventory(self, inventory: Inventory) -> schema.StoredCtbInventory | schema.StoredLearntInventory:
+    def _inventory(self, inventory: Inventory, prefix: str) -> schema.StoredCtbInventory | schema.StoredLearntInventory:
         kinds = {
-            cast(Role, role): self._linear_model(f"kinds.{role}", model) for role, model in inventory.kinds.items()
+            cast(Role, role): self._linear_model(f"{prefix}kinds.{role}", model)
+            for role, model in inventory.kinds.items()
         }
         if isinstance(inventory, LearntInventory):
             ranker = self._binary_model("links", inventory.ranker)

@@ -1,4 +1,4 @@
-"""The header of a model file, in format 3. Numbers in bulk are in the file's arrays, which the header names.
+"""The header of a model file, in format 4. Numbers in bulk are in the file's arrays, which the header names.
 
 Stored models must keep opening, so a new field needs a default. Any other change needs a new version and a step in
 ``upgrade.py``.
@@ -8,10 +8,11 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
+from eerecover.encoder.schema import Labels, StudentVocabulary
 from eerecover.syntax.grammar_schema import GrammarTables, Role, StrictStruct
 from eerecover.syntax.lexicon import Lexicon
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 ArrayName = str
 Weight = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Probability = Annotated[float, Meta(ge=0, le=1)]
@@ -60,6 +61,7 @@ class StoredEmptyElementStage(StrictStruct, frozen=True, tag_field="stage", tag=
     detectors: dict[str, StoredBinaryModel]  # by case
     clause_filter: StoredBinaryModel | None
     filter_threshold: Probability
+    for_sound_trees: "StoredEmptyElementStage | None" = None  # a second tagger, which a model with an encoder has
 
 
 class StoredPronounStage(StrictStruct, frozen=True, tag_field="stage", tag="pronouns"):
@@ -74,7 +76,20 @@ class StoredResolverStage(StrictStruct, frozen=True, tag_field="stage", tag="res
     weights: dict[str, ArrayName]  # by layer
 
 
-StoredStage = StoredCommaStage | StoredClauseStage | StoredEmptyElementStage | StoredPronounStage | StoredResolverStage
+class StoredEncoderStage(StrictStruct, frozen=True, tag_field="stage", tag="encoder"):
+    labels: Labels
+    vocabulary: StudentVocabulary
+    graphs: dict[str, ArrayName]  # by name, the bytes of an ONNX graph
+
+
+StoredStage = (
+    StoredEncoderStage
+    | StoredCommaStage
+    | StoredClauseStage
+    | StoredEmptyElementStage
+    | StoredPronounStage
+    | StoredResolverStage
+)
 
 
 class StoredVectors(StrictStruct, frozen=True):

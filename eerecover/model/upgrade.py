@@ -1,7 +1,7 @@
 """Reading the header of any version as today's. No other code asks for a model's version.
 
 Formats 1 and 2 share one layout: a flat table of classifiers, each with its weights in the array of the same name.
-Format 2 added the learnt inventory, and models with no pronoun networks.
+Format 2 added the learnt inventory, and models with no pronoun networks. Format 3 is today's without the encoder.
 """
 
 from collections.abc import Collection
@@ -90,7 +90,7 @@ def read_header(text: bytes, array_names: Collection[str]) -> Header:
             f"model format {version} is from a newer release, and this one reads up to {FORMAT_VERSION}; "
             "upgrade eerecover"
         )
-    if version == FORMAT_VERSION:
+    if version >= 3:
         return _decode(text, Header)
     return _from_format_2(_decode(text, _OldHeader), array_names)
 

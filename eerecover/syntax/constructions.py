@@ -196,7 +196,7 @@ def _under_complementiser(sentence: Sentence, node: int, phrase: int) -> Setting
     first = sentence.children[phrase][0]
     if has_relativiser(sentence, phrase):
         return Setting(Construction.RELATIVE, node, modified_noun(sentence, phrase))
-    if label[sentence.parent[phrase]] in groups.noun_phrase:
+    if label[sentence.parent[phrase]] in groups.noun_phrase or sentence.is_proposed(phrase):
         return Setting(Construction.BARE_RELATIVE, node, modified_noun(sentence, phrase))
     if sentence.any_in(sentence.before(phrase, 2), groups.passive):
         return Setting(Construction.LONG_PASSIVE, node, None)

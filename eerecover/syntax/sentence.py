@@ -6,7 +6,7 @@ from typing import Any
 from eerecover.syntax.dialects import treebank_tag
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
-from eerecover.trees.labels import parse_label
+from eerecover.trees.labels import PROPOSED, parse_label
 from eerecover.trees.node import ROOT_LABELS, Node
 
 ROOT = "ROOT"
@@ -192,6 +192,10 @@ class Sentence:
     def has_function(self, node: int, functions: frozenset[str]) -> bool:
         """Return whether the node has one of these function tags."""
         return node in self.functions and not functions.isdisjoint(self.functions[node])
+
+    def is_proposed(self, node: int) -> bool:
+        """Return whether the node is a phrase that the parse lacked, and that has been added on trial."""
+        return PROPOSED in self.functions.get(node, ())
 
     def has_tagged_subject(self, clause: int) -> bool:
         """Return whether a function tag marks one of the node's children as its subject."""

@@ -29,7 +29,7 @@ def segment(text: str, grammar: Grammar, lexicon: Lexicon, cuts: Iterable[int] =
     text = text.translate(lexicon.simplification)
     for pattern, character in grammar.respellings:
         text = pattern.sub(character, text)
-    keep_spaces = _spaces_divide_clauses(text, grammar)
+    keep_spaces = spaces_divide_clauses(text, grammar)
     boundaries = _word_boundaries(text, cuts)
     words = []
     offsets = []
@@ -61,7 +61,7 @@ def locate(pieces: Sequence[Piece], offset: int) -> tuple[int, int]:
     return number, min(bisect_left(piece.offsets, offset), len(piece.words))
 
 
-def _spaces_divide_clauses(text: str, grammar: Grammar) -> bool:
+def spaces_divide_clauses(text: str, grammar: Grammar) -> bool:
     """Return whether the line's spaces stand for punctuation, as in subtitles, rather than between all its words."""
     chunks = len(text.split())
     return chunks > 1 and len(grammar.script.findall(text)) > _MAX_MEAN_WORD_LENGTH * chunks

@@ -30,7 +30,7 @@ def fit_clause_models(
     for instance in instances:
         sentence, answers = lay_out(instance), instance.answers
         others = [pair for fold, pair in enumerate(data) if fold != instance.document % FOLDS]
-        for comma, features in comma_features(sentence):
+        for comma, features in comma_features(sentence, instance.evidence):
             for commas, _ in others:
                 commas.add(features, comma in answers.sentence_ends, instance.weight)
         for predicate in find_predicates(sentence):

@@ -66,7 +66,7 @@ class TaggerTrainer:
             return
         for window in windows:
             if not window.is_bound():
-                features = filter_features(sentence, window, scanner.relations)
+                features = filter_features(doc, window, scanner.relations)
                 is_occupied = any(candidate in gold for candidate in window.candidates)
                 self._filter.add(features, is_occupied, instance.weight)
                 if is_occupied:

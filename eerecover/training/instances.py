@@ -9,18 +9,23 @@ from eerecover.clauses.srl import argument_candidates, find_predicates, is_argum
 from eerecover.doc import Candidate
 from eerecover.empties.existing import role_of
 from eerecover.empties.layout import unary_cp_nodes
+from eerecover.encoder.encoder import Encoder
+from eerecover.encoder.evidence import Evidence
 from eerecover.io.corpus import PARSERS, GoldDocument
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.imitation import imitate
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
 from eerecover.training.inventories import inventory_trainer
+from eerecover.training.second_opinions import mended_parse, own_parse
 from eerecover.trees.empties import separate
 from eerecover.trees.inventory import EmptyLeaf
-from eerecover.trees.node import Node
+from eerecover.trees.node import Node, overt_words
 
 # How much each form of a tree weighs in training. "parsed" and "beam" are real parsers' trees.
 MIXTURE = {"plain": 0.35, "merged": 0.3, "functions": 0.15, "gsd": 0.1, "untagged": 0.1, "parsed": 0.5, "beam": 0.5}
+# With an encoder there are two more: a parser's tree once it is mended, and the encoder's own parse.
+_ENCODER_MIXTURE = {"mended": 0.5, "own": 0.3}
 # Up to this many trees, each is used in every form. In a larger treebank, each is used in one.
 _SMALL_TREEBANK = 10_000
 # How often a tree is learnt as if earlier ones had shown that the parser keeps unary CPs. Where it does keep them, they
@@ -44,6 +49,7 @@ class Instance(NamedTuple):
     weight: float
     keeps_layers: bool
     document: int
+    evidence: Evidence | None = None
 
 
 def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | None:
@@ -65,9 +71,17 @@ def read_answers(gold: Node, grammar: Grammar, lexicon: Lexicon) -> Answers | No
 
 
 def make_instances(
-    corpus: Sequence[GoldDocument], grammar: Grammar, lexicon: Lexicon, seed: int, wanted: Iterable[str] = MIXTURE
+    corpus: Sequence[GoldDocument],
+    grammar: Grammar,
+    lexicon: Lexicon,
+    seed: int,
+    wanted: Iterable[str] = MIXTURE,
+    encoders: Sequence[Encoder] = (),
 ) -> Iterator[Instance]:
-    """Yield each gold tree in the parsers' dialects, and its real parses."""
+    """Yield each gold tree in the parsers' dialects, and its real parses.
+
+    Each of ``encoders`` has not seen one fold of the documents: those whose number leaves its own as the remainder.
+    """
     rng = random.Random(seed)
     wanted = [form for form in wanted if grammar.forms is None or form in (*grammar.forms, *PARSERS)]
     small = sum(len(document.gold) for document in corpus) <= _SMALL_TREEBANK
@@ -79,12 +93,24 @@ def make_instances(
             forms = {form: MIXTURE[form] for form in wanted if form not in PARSERS or document.parses(form)}
             if not small:
                 forms = dict.fromkeys(rng.choices(list(forms), list(forms.values())), 1.0)
-            for form, weight in forms.items():
-                tree, _ = separate(document.parses(form)[position] if form in PARSERS else imitate(gold, form, grammar))
+            trees = {
+                form: document.parses(form)[position] if form in PARSERS else imitate(gold, form, grammar)
+                for form in forms
+            }
+            evidence = None
+            if encoders:
+                encoder = encoders[number % len(encoders)]
+                own = own_parse(overt_words(gold), encoder)
+                evidence, trees["own"] = own.evidence, own.tree
+                parse = trees.get(PARSERS[position % len(PARSERS)])
+                if evidence and parse and overt_words(parse):
+                    trees["mended"] = mended_parse(parse, evidence, encoder, lexicon)
+            for form, whole in trees.items():
+                tree, _ = separate(whole)
                 if tree is not None:
-                    merges_layers = form in ("merged", *PARSERS)
+                    merges_layers = form in ("merged", *PARSERS, *_ENCODER_MIXTURE)
                     shown = rng.random() < (_LAYERS_SEEN_BY_MISTAKE if merges_layers else _LAYERS_SEEN)
-                    yield Instance(tree, answers, weight, shown, number)
+                    yield Instance(tree, answers, (forms | _ENCODER_MIXTURE)[form], shown, number, evidence)
 
 
 def keeps_layers(instance: Instance, sentence: Sentence) -> bool:

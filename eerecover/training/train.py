@@ -6,8 +6,10 @@ from typing import Any
 
 from eerecover.clauses.stages import ClauseStage, CommaStage
 from eerecover.doc import Context, Doc
+from eerecover.empties.ctb.proposals import ProposalStage
 from eerecover.empties.stage import EmptyElementStage
 from eerecover.empties.tagger import Scanner
+from eerecover.encoder.encoder import Encoder
 from eerecover.errors import InputError
 from eerecover.io.corpus import GoldDocument
 from eerecover.learn.linear import constant_model
@@ -15,6 +17,7 @@ from eerecover.model.model import Model
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
+from eerecover.training.blending import TREE_SHARE, blend
 from eerecover.training.fit_clauses import FOLDS, ClauseModels, fit_clause_models
 from eerecover.training.fit_tagger import TaggerTrainer, related_relations
 from eerecover.training.instances import MIXTURE, Instance, make_instances
@@ -47,7 +50,7 @@ def starting_model(model: Model, grammar: Grammar) -> Model:
     """Return the base of a new model: ``model``'s lexicon and networks, unless it is of another language."""
     if grammar.script.pattern == model.grammar.script.pattern:
         return replace(model, grammar=grammar)
-    return replace(model, grammar=grammar, lexicon=Lexicon(), pronouns=None, resolver=None, about={})
+    return replace(model, grammar=grammar, lexicon=Lexicon(), pronouns=None, resolver=None, encoder=None, about={})
 
 
 def require_empties(corpus: Sequence[GoldDocument], source: str) -> None:
@@ -59,14 +62,25 @@ def require_empties(corpus: Sequence[GoldDocument], source: str) -> None:
         )
 
 
-def train(corpus: Sequence[GoldDocument], base: Model, settings: Settings, progress: Progress = no_progress) -> Model:
-    """Return ``base`` with its comma, clause and empty-element stages trained anew on the corpus."""
+def train(
+    corpus: Sequence[GoldDocument],
+    base: Model,
+    settings: Settings,
+    progress: Progress = no_progress,
+    encoders: Sequence[Encoder] = (),
+) -> Model:
+    """Return ``base`` with its comma, clause and empty-element stages trained anew on the corpus.
+
+    ``encoders`` are copies of its encoder that have each not seen one fold of the corpus. The stages learn from their
+    answers, or they would trust the encoder too far. With none, the new model has no encoder. With some, the tagger
+    of ``base`` must have been trained without one: it has the larger say in trees that look sound.
+    """
     grammar, lexicon = base.grammar, base.lexicon
 
     def lay_out(instance: Instance) -> Sentence:
         return Sentence(instance.tree, grammar, lexicon)
 
-    instances = list(make_instances(corpus, grammar, lexicon, settings.seed, settings.forms))
+    instances = list(make_instances(corpus, grammar, lexicon, settings.seed, settings.forms, encoders))
     clause_models, held_out = fit_clause_models(progress(instances, "commas and arguments"), lay_out)
     if not settings.comma_classifier:
         never = constant_model(False)
@@ -78,17 +92,21 @@ def train(corpus: Sequence[GoldDocument], base: Model, settings: Settings, progr
     scanner = Scanner(inventory.untrained(corpus, lexicon), settings.view, relations, settings.grammar_features)
     trainer, context = TaggerTrainer(scanner, inventory), Context()
     for instance in progress(instances, "empty elements"):
-        doc = Doc(instance.tree)
+        doc = Doc(instance.tree, evidence=instance.evidence)
         doc.sentence = lay_out(instance)
+        ProposalStage().annotate([doc], context)
         unseen = held_out[instance.document % FOLDS]
         CommaStage(unseen.commas).annotate([doc], context)
         ClauseStage(unseen.arguments).annotate([doc], context)
         trainer.add(instance, doc)
     about = {"trees": sum(len(document.gold) for document in corpus), "documents": len(corpus), "seed": settings.seed}
+    tagger = trainer.fit(settings.kernel)
+    for_sound_trees = blend(base.empties.tagger, tagger, TREE_SHARE) if encoders else None
     return replace(
         base,
         commas=CommaStage(clause_models.commas),
         clauses=ClauseStage(clause_models.arguments),
-        empties=EmptyElementStage(trainer.fit(settings.kernel)),
+        empties=EmptyElementStage(tagger, for_sound_trees),
+        encoder=base.encoder if encoders else None,
         about=about,
     )

@@ -13,6 +13,7 @@ SHARED = "*RNR*"
 MOVED = "*"
 TYPES = (DROPPED_PRONOUN, CONTROLLED, TRACE, OPERATOR, SHARED, MOVED)
 LINKED_TYPES = (TRACE, MOVED, SHARED)
+PROPOSED = "proposed"  # the function tag of a phrase that recovery has added on trial. No output has it
 
 _SUFFIX = re.compile(r"([-=])([^-=]+)")
 _NUMBER = re.compile(r"[0-9]{1,9}")

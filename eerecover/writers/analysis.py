@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from eerecover.doc import Doc, Prediction
 from eerecover.io.convert import to_node
+from eerecover.parser.mending import Bracket
 from eerecover.records import Antecedent, Clause, Comma, Empty, Predicate, Span, Speaker
 from eerecover.syntax.clause_hierarchy import ClauseNode
 from eerecover.syntax.language import join_words
@@ -43,6 +44,14 @@ class Analysis(Generic[TreeT]):
         return for_notebook(picture_of(tree, self.empties, self.clauses, scores))
 
 
+@dataclass(frozen=True)
+class ParsedSentence(Analysis[str]):
+    """The analysis of a sentence of raw text, with its line, from 1, and each word's start and end in that line."""
+
+    line: int
+    offsets: tuple[tuple[int, int], ...]
+
+
 def analysis_of(tree: TreeT, doc: Doc) -> Analysis[TreeT]:
     """Return the account of a recovered ``doc``, whose tree the user gets as ``tree``."""
     analysis = Analysis(tree, doc.words, commas_of(doc), clauses_of(doc), empties_of(doc))
@@ -50,12 +59,23 @@ def analysis_of(tree: TreeT, doc: Doc) -> Analysis[TreeT]:
     return analysis
 
 
+def parsed_sentence_of(tree: str, doc: Doc, line: int) -> ParsedSentence:
+    """Return the account of a ``doc`` that came as raw text."""
+    parsed = ParsedSentence(tree, doc.words, commas_of(doc), clauses_of(doc), empties_of(doc), line, tuple(doc.offsets))
+    vars(parsed)["_drawn"] = doc.tree, pronoun_scores_of(doc)
+    return parsed
+
+
 def picture_of(
-    tree: Node, empties: Sequence[Empty], clauses: Sequence[Clause], pronoun_scores: Sequence[float | None]
+    tree: Node,
+    empties: Sequence[Empty],
+    clauses: Sequence[Clause],
+    pronoun_scores: Sequence[float | None],
+    changed: Sequence[Bracket] = (),
 ) -> str:
     """Return the tree as SVG. Under each empty element stand its score, its pronoun, and what that refers to."""
     notes = [Note(_note_lines(empty, score)) for empty, score in zip(empties, pronoun_scores, strict=True)]
-    return draw(tree, notes, [Shade(clause.start, clause.end, clause.level) for clause in clauses])
+    return draw(tree, notes, [Shade(clause.start, clause.end, clause.level) for clause in clauses], changed)
 
 
 def _note_lines(empty: Empty, pronoun_score: float | None) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from eerecover.doc import Doc
 from eerecover.io.reader import Record
 from eerecover.io.writer import write_tree
+from eerecover.parser.mending import BracketChanges, changes_between
 from eerecover.records import Empty
 from eerecover.syntax.grammar import Grammar
 from eerecover.trees.labels import parse_leaf
@@ -18,6 +19,7 @@ from eerecover.writers.analysis import clauses_of, empties_of, picture_of, prono
 from eerecover.writers.conllu import format_conllu
 from eerecover.writers.pronoun_styles import restyle
 from eerecover.writers.text_drawing import draw_as_text
+from eerecover.writers.viewer.drawing import draw
 from eerecover.writers.viewer.page import entry
 
 # Each format, with the extension that it gives a file in an output folder. Trees keep their file's name.
@@ -108,9 +110,17 @@ def _as_jsonl(recovered: _Recovered) -> str:
     fields: dict[str, object] = {}
     if recovered.record.id is not None:
         fields["id"] = recovered.record.id
-    fields["words"] = recovered.doc.words
+    doc = recovered.doc
+    if doc.text:
+        fields["line"] = doc.text.line
+    fields["words"] = doc.words
+    if doc.text:
+        fields["offsets"] = doc.offsets
     fields["tree"] = write_tree(recovered.styled_tree())
-    fields["empties"] = [asdict(empty) for empty in empties_of(recovered.doc)]
+    fields["empties"] = [asdict(empty) for empty in empties_of(doc)]
+    if doc.mending:
+        changes = changes_between(*doc.mending)._asdict()
+        fields["mended"] = {name: [bracket._asdict() for bracket in brackets] for name, brackets in changes.items()}
     return json.dumps(fields, ensure_ascii=False) + "\n"
 
 
@@ -135,8 +145,12 @@ def _as_html(recovered: _Recovered) -> str:
     """Return the tree's entry in the viewer's page."""
     doc = recovered.doc
     tree = recovered.tagged_tree()
-    picture = picture_of(tree, recovered.styled_empties(), clauses_of(doc), pronoun_scores_of(doc))
-    return entry(f"{recovered.place.name}:{recovered.record.line}", [tree], {"": picture})
+    changes = changes_between(*doc.mending) if doc.mending else BracketChanges([], [])
+    picture = picture_of(tree, recovered.styled_empties(), clauses_of(doc), pronoun_scores_of(doc), changes.added)
+    pictures = {"": picture}
+    if doc.mending:
+        pictures = {"Mended": picture, "As it came": draw(doc.mending[0], [], changed=changes.removed)}
+    return entry(f"{recovered.place.name}:{recovered.record.line}", [tree], pictures)
 
 
 def _as_pretty(recovered: _Recovered) -> str:

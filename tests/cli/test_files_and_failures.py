@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from eerecover.model.load import DEFAULT_MODEL
+from eerecover.resources import DEFAULT_MODEL
 
 TREE = "(ROOT (IP (NP (PN 她)) (VP (VV 養) (NP (NN 貓)))))\n"
 DROPPED = "(ROOT (IP (VP (VV 吃) (AS 了) (NP (NN 饭))) (PU 。)))\n"

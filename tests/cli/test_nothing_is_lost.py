@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from trees_in_common import BARE, GOLD
 
-from eerecover.model.load import DEFAULT_MODEL
+from eerecover.resources import DEFAULT_MODEL
 
 FAULTS = Path(__file__).parents[1] / "data" / "faults"
 CONLLU = (FAULTS.parent / "inputs" / "stanza.conllu").read_bytes()

@@ -11,8 +11,9 @@ from model_building.fit_bert import fit_positions, fit_pronouns, read_gaps
 
 import eerecover
 from eerecover.cli.main import main
+from eerecover.encoder.bert import ENCODER, REVISION
 from eerecover.model.load import load_model
-from eerecover.pronouns.bert.encoder import ENCODER, REVISION, Encoder, TokenSpan
+from eerecover.pronouns.bert.encoder import TokenSpan, WordBert
 from eerecover.recoverer import Recoverer
 from eerecover.text.turns import Mark, Passage, Turn
 from eerecover.training.pronoun_data import from_text
@@ -67,7 +68,7 @@ def test_windows_hold_each_target_once(bert):
 
 
 def test_training_gives_weights_like_those_that_ship(bert):
-    encoder = Encoder(ENCODER)
+    encoder = WordBert(ENCODER)
     passage = Passage("a", [Turn("别碰烙铁！", None, (Mark(0, "你"),))])
     documents = [from_text(passage, bert.grammar, bert.lexicon)] * 4
     weights = fit_positions(encoder, documents, 0, no_progress)
@@ -79,7 +80,7 @@ def test_training_gives_weights_like_those_that_ship(bert):
 
 
 def test_encoder_from_a_folder(bert, tmp_path, capsys):
-    encoder = Encoder(ENCODER)
+    encoder = WordBert(ENCODER)
     for part in (encoder.model, encoder.tokenizer):
         part.save_pretrained(tmp_path / "copy")
     (tmp_path / "a.txt").write_text("吃饭了吗？", encoding="utf-8")

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from eerecover.learn.linear import Array
 from eerecover.pronouns.bert.adapted import position_head, position_inputs, pronoun_head
-from eerecover.pronouns.bert.encoder import POSITION_CONTEXT, PRONOUN_CONTEXT, Encoder, TokenSpan, group_by_length
+from eerecover.pronouns.bert.encoder import POSITION_CONTEXT, PRONOUN_CONTEXT, TokenSpan, WordBert, group_by_length
 from eerecover.training.optimisation import minimise
 from eerecover.training.pronoun_data import LabelledDocument, PronounLabel
 from eerecover.training.train import Progress
@@ -39,7 +39,7 @@ class EncodedGaps(NamedTuple):
 
 
 def fit_positions(
-    encoder: Encoder, documents: Sequence[LabelledDocument], seed: int, progress: Progress
+    encoder: WordBert, documents: Sequence[LabelledDocument], seed: int, progress: Progress
 ) -> dict[str, Array]:
     """Train the position head: a perceptron over the lower layers' states on each side of a gap."""
     rng = random.Random(seed)
@@ -67,7 +67,7 @@ def fit_positions(
 
 
 def _read_positions(
-    encoder: Encoder, documents: Sequence[LabelledDocument], progress: Progress
+    encoder: WordBert, documents: Sequence[LabelledDocument], progress: Progress
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """Return the position head's inputs for every gap between words, and 1 for each that drops a pronoun, else 0."""
     windows: list[TokenSpan] = []
@@ -93,7 +93,7 @@ def _read_positions(
     return torch.cat(inputs), torch.tensor(answers).float().to(encoder.device)
 
 
-def read_gaps(encoder: Encoder, documents: Sequence[LabelledDocument], progress: Progress) -> list[EncodedGaps]:
+def read_gaps(encoder: WordBert, documents: Sequence[LabelledDocument], progress: Progress) -> list[EncodedGaps]:
     """Run the lower layers over the documents, with a mask in each labelled gap."""
     windows: list[TokenSpan] = []
     labels_by_window: list[list[PronounLabel]] = []
@@ -116,7 +116,7 @@ def read_gaps(encoder: Encoder, documents: Sequence[LabelledDocument], progress:
 
 
 def fit_pronouns(
-    encoder: Encoder, encoded: list[EncodedGaps], classes: Sequence[str], seed: int, progress: Progress
+    encoder: WordBert, encoded: list[EncodedGaps], classes: Sequence[str], seed: int, progress: Progress
 ) -> dict[str, Array]:
     """Train the upper layers' adapters and the pronoun head, on what ``read_gaps`` returned."""
     torch.manual_seed(seed)
@@ -154,7 +154,7 @@ def fit_pronouns(
     return trained
 
 
-def _initial_pronoun_head(encoder: Encoder, classes: Sequence[str]) -> torch.Tensor:
+def _initial_pronoun_head(encoder: WordBert, classes: Sequence[str]) -> torch.Tensor:
     """Return a head that scores each overt class as BERT predicts its first character.
 
     The rows of the abstract classes, whose names are English, and the last row, for the possessive, are zero.
@@ -167,6 +167,6 @@ def _initial_pronoun_head(encoder: Encoder, classes: Sequence[str]) -> torch.Ten
     return head
 
 
-def _mixed_precision(encoder: Encoder) -> Any:
+def _mixed_precision(encoder: WordBert) -> Any:
     """Return a context that computes in bfloat16 on a GPU. Many processors only emulate it, which is slower."""
     return torch.autocast(encoder.device.type, torch.bfloat16, enabled=encoder.device.type == "cuda")

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from eerecover.doc import Candidate
+from eerecover.encoder.evidence import Evidence
 from eerecover.syntax.constructions import (
     AFTER_MARKER,
+    MAX_SISTERS,
     RELATIVES,
     Construction,
     Marker,
@@ -43,10 +45,13 @@ CASES = {
 _MOVING_MARKERS = (Marker.PASSIVE, Marker.AGENT, Marker.DISPOSAL)
 _MAX_SKIPPED = 3  # sisters before the VP that an early subject may precede
 MAX_TO_COMPLEMENT = 8  # sisters after a verb among which its complement is sought
+PROPOSAL_SCORE = -1.0  # the encoder's log odds from which it proposes an element that the grammar would not
 
 
-def find_candidates(sentence: Sentence) -> list[Candidate]:
+def find_candidates(sentence: Sentence, evidence: Evidence | None = None) -> list[Candidate]:
     """Return every candidate of the sentence. A VP with no clause above it gets no subject.
+
+    With ``evidence``, the places that the encoder proposes in the sentence's clauses and VPs are included.
 
     >>> sentence = example("(NP (CP (IP (VP (VV 腌))) (DEC 的)) (NP (NN 萝卜)))")
     >>> show(sentence, find_candidates(sentence))
@@ -73,8 +78,12 @@ def find_candidates(sentence: Sentence) -> list[Candidate]:
                 in_clause.add(node)
                 if head in groups.verb_phrase and len(sentence.children[node]) > 2:
                     candidates += _conjunct_subjects(sentence, node, binders.get(node))
+            objects = []
             if head in groups.verb and head not in groups.objectless:
-                candidates += _objects(sentence, node, binders.get(node))
+                objects = list(_objects(sentence, node, binders.get(node)))
+            if evidence and not objects and head not in groups.verb_phrase:
+                objects = _proposed_object(sentence, evidence, node, binders.get(node))
+            candidates += objects
         elif category in groups.clause:
             if parent in binders:
                 binders[node] = binders[parent]
@@ -82,7 +91,10 @@ def find_candidates(sentence: Sentence) -> list[Candidate]:
                 binders[node] = node  # parsers often leave out the CP of long 被
                 candidates.append(_candidate(sentence, "operator", node, 0, node))
             in_clause.add(node)
-            candidates += _clause_candidates(sentence, node, binders.get(node))
+            found = list(_clause_candidates(sentence, node, binders.get(node)))
+            candidates += found
+            if evidence:
+                candidates += _proposed_subjects(sentence, evidence, node, binders.get(node), found)
         elif category in groups.complementiser_phrase:
             if binders.get(parent) == parent and not has_relativiser(sentence, node):
                 binders[node] = parent
@@ -167,6 +179,46 @@ def _clause_candidates(sentence: Sentence, clause: int, binder: int | None) -> I
             yield _candidate(sentence, "adjunct", predicate, 0, binder)
         if subject is not None:
             yield _candidate(sentence, "topic", clause, position[subject], binder)
+
+
+def _proposed_subjects(
+    sentence: Sentence, evidence: Evidence, clause: int, binder: int | None, found: list[Candidate]
+) -> Iterator[Candidate]:
+    """Yield the other places before a clause's VP at which the encoder reads a subject.
+
+    What looks like the subject may be a topic or a date. A sister that opens with a clause keeps the element for that.
+    """
+    predicate = sentence.head_child[clause]
+    if sentence.label[predicate] not in sentence.groups.verb_phrase:
+        return
+    taken = {candidate.position for candidate in found if candidate.role == "subject"}
+    for child in [*sentence.before(predicate, MAX_SISTERS), predicate]:
+        position = sentence.position[child]
+        is_wanted = evidence.of_role("subject", sentence.start[child]) > PROPOSAL_SCORE
+        if is_wanted and position not in taken and not _opens_with_clause(sentence, child):
+            yield _candidate(sentence, "filled" if child == predicate else "early", clause, position, binder)
+
+
+def _opens_with_clause(sentence: Sentence, node: int) -> bool:
+    """Return whether a clause starts at the node's first word, in the node.
+
+    >>> sentence = example("(NP (CP (IP (VP (VV 腌))) (DEC 的)) (NP (NN 萝卜)))")
+    >>> _opens_with_clause(sentence, sentence.root), _opens_with_clause(sentence, find(sentence, "NP", "萝卜"))
+    (True, False)
+    """
+    while sentence.children[node]:
+        if sentence.label[node] in sentence.groups.clause:
+            return True
+        node = sentence.children[node][0]
+    return False
+
+
+def _proposed_object(sentence: Sentence, evidence: Evidence, phrase: int, binder: int | None) -> list[Candidate]:
+    """Return the place after a VP's head, if the encoder reads an object there whatever the head's tag and sisters."""
+    position = sentence.position[sentence.head_child[phrase]] + 1
+    if evidence.of_role("object", sentence.gap(phrase, position)) <= PROPOSAL_SCORE:
+        return []
+    return [_candidate(sentence, "free" if binder is None else "bound", phrase, position, binder)]
 
 
 def _is_surely_subject(sentence: Sentence, node: int, predicate: int) -> bool:

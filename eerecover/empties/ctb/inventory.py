@@ -24,8 +24,8 @@ class CtbInventory:
     cases: Sequence[str] = tuple(CASES)
     types: Sequence[str] = TYPES
 
-    def candidates(self, sentence: Sentence) -> list[Candidate]:
-        return find_candidates(sentence)
+    def candidates(self, doc: Doc) -> list[Candidate]:
+        return find_candidates(doc.sentence, doc.evidence)
 
     def features(self, doc: Doc, keeps_layers: bool) -> FeatureExtractor:
         return ConstructionFeatures(doc, keeps_layers)

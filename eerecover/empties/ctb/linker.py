@@ -117,6 +117,7 @@ class CtbLinker:
 
     def alternatives(self, rivals: list[ScoredCandidate]) -> list[Prediction]:
         lacks_subject = any(rival.candidate.case == "bare" for rival in rivals)
+        lacks_subject = lacks_subject and not self._sentence.is_proposed(rivals[0].candidate.parent)
         if sum(rival.probability for rival in rivals) <= (self._min_subject_probability if lacks_subject else 0.5):
             return []
         best = max(rivals, key=lambda rival: rival.probability)

@@ -32,8 +32,8 @@ class LearntInventory:
     def cases(self) -> Sequence[str]:
         return self.patterns.cases
 
-    def candidates(self, sentence: Sentence) -> list[Candidate]:
-        return self.patterns.candidates(sentence)
+    def candidates(self, doc: Doc) -> list[Candidate]:
+        return self.patterns.candidates(doc.sentence)
 
     def features(self, doc: Doc, keeps_layers: bool) -> FeatureExtractor:
         return PhraseFeatures(doc.sentence)

@@ -25,7 +25,7 @@ def describe_notation(text: str) -> str:
     for name, pattern, remedy in _NOTATIONS:
         if pattern.search(text, 0, _SEARCHED):
             return f"this looks like {name}, so {remedy}. {_READ}"
-    return f"{_READ}. If this is plain text, parse it first"
+    return f"{_READ}. If this is plain text, give it to eerecover parse"
 
 
 def check_not_escaped(text: str, start: int, name: str, line: int) -> None:

@@ -7,15 +7,15 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from eerecover.encoder.bert import ENCODER
 from eerecover.errors import ModelError
 from eerecover.learn.linear import Array, softmax
 from eerecover.pronouns.bert.encoder import (
-    ENCODER,
     POSITION_CONTEXT,
     PRONOUN_CONTEXT,
-    Encoder,
     TokenizedLine,
     TokenSpan,
+    WordBert,
     group_by_length,
     states_at_targets,
 )
@@ -45,7 +45,7 @@ class AdaptedBert:
     """The encoder with the adapters merged into it, and the heads."""
 
     def __init__(self, source: str, weights: Mapping[str, Array]) -> None:
-        self.encoder = Encoder(source)
+        self.encoder = WordBert(source)
         self.heads = {name: torch.from_numpy(array).to(self.encoder.device) for name, array in weights.items()}
         layers = self.encoder.adapted_layers()
         adapters = [name for name in weights if name.endswith(".up")]

@@ -5,15 +5,13 @@ A *target* is a token whose state is wanted: each word's first token when findin
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 import transformers
 
-from eerecover.errors import ModelError
+from eerecover.encoder.bert import load_bert
 
-ENCODER = "google-bert/bert-base-chinese"
-REVISION = "8f23c25b06e129b6c986331a13d8d025a92cf0ea"  # the adapters fit these weights, whatever the hub serves later
 # The tokens that a window shows before its first target. A position depends on little that came before.
 PRONOUN_CONTEXT = 48
 POSITION_CONTEXT = 12
@@ -40,23 +38,11 @@ class TokenSpan(NamedTuple):
     targets: list[int]
 
 
-class Encoder:
+class WordBert:
     """``google-bert/bert-base-chinese`` from the hub or a folder, on a GPU if there is one."""
 
     def __init__(self, source: str) -> None:
-        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        revision = REVISION if source == ENCODER else "main"  # a folder has no revisions, and ignores it
-        try:
-            self.tokenizer = transformers.BertTokenizer.from_pretrained(source, revision=revision, do_lower_case=True)
-            self.model: Any = transformers.BertForMaskedLM.from_pretrained(
-                source, revision=revision, use_safetensors=True
-            )
-        except (OSError, ValueError, RuntimeError) as error:
-            raise ModelError(
-                f"{source}: cannot load BERT ({str(error).splitlines()[0]}); connect to the model hub once, "
-                f"or download {ENCODER} elsewhere and name its folder with --encoder"
-            ) from error
+        self.tokenizer, self.model = load_bert(source, transformers.BertForMaskedLM)
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.model.requires_grad_(False).to(self.device)
 

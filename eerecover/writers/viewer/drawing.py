@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
+from eerecover.parser.mending import Bracket
 from eerecover.trees.labels import parse_label, parse_leaf
 from eerecover.trees.node import Node
 from eerecover.writers.viewer.layout import MARGIN, Box, Note, lay_out
@@ -33,19 +34,28 @@ class Shade(NamedTuple):
     level: int
 
 
-def draw(tree: Node, notes: Iterable[Note], clauses: Iterable[Shade] = ()) -> str:
-    """Return the SVG. ``notes`` has one for each empty leaf, in order. The classes are styled by ``tree.css``."""
+def draw(tree: Node, notes: Iterable[Note], clauses: Iterable[Shade] = (), changed: Iterable[Bracket] = ()) -> str:
+    """Return the SVG. The classes are styled by ``tree.css``.
+
+    ``notes`` has one for each empty leaf, in order. ``changed`` are the phrases to mark as mending's work.
+    """
     boxes = lay_out(tree, notes)
     leaves = [box for box in boxes if box.node.word is not None]
     tags_y = _level_y(max(box.depth for box in boxes))
     bottom = tags_y + _ROW + _NOTE_LINE * max((len(box.note.lines) for box in leaves), default=0)  # above the arcs
     arcs, lanes = _arcs(boxes, leaves, tags_y, bottom)
+    spans = _spans(boxes)
+    marked = set(changed)
+    classes = {
+        box: "changed" if box.children and (parse_label(box.node.label).category, *span) in marked else ""
+        for box, span in spans.items()
+    }
     parts = [  # from back to front
-        *_shades(boxes, [box for box in leaves if not box.wordless], clauses, bottom),
+        *_shades(spans, [box for box in leaves if not box.wordless], clauses, bottom),
         *(_mark(box, tags_y) for box in leaves if box.wordless),
         _edges(boxes, tags_y),
         *arcs,
-        *(_text(box.x, _label_y(box, tags_y), box.node.label, "empty" if box.wordless else "") for box in boxes),
+        *(_text(box.x, _label_y(box, tags_y), box.node.label, classes.get(box, "empty")) for box in boxes),
         *(_word_and_note(box, tags_y) for box in leaves),
     ]
     width = boxes[-1].right + MARGIN
@@ -107,9 +117,9 @@ def _mark_end(box: Box) -> int:
     return _MARK_BELOW + _NOTE_LINE * len(box.note.lines)
 
 
-def _shades(boxes: list[Box], words: list[Box], clauses: Iterable[Shade], bottom: int) -> list[str]:
+def _shades(spans: dict[Box, tuple[int, int]], words: list[Box], clauses: Iterable[Shade], bottom: int) -> list[str]:
     """Return a rectangle for each clause, over the highest phrase with just its words and so its empty elements."""
-    phrases = _highest_phrases(boxes, words)
+    phrases = _highest_phrases(spans)
     shades = []
     for start, end, level in sorted(clauses, key=lambda clause: -clause.level):
         if (start, end) in phrases:
@@ -126,16 +136,23 @@ def _shades(boxes: list[Box], words: list[Box], clauses: Iterable[Shade], bottom
     return shades
 
 
-def _highest_phrases(boxes: list[Box], words: list[Box]) -> dict[tuple[int, int], Box]:
-    """Return the highest phrase over each span of words. The root counts only if no other has its span."""
+def _spans(boxes: list[Box]) -> dict[Box, tuple[int, int]]:
+    """Return the first word and the end of each box that has words. Phrases come after their children."""
+    words = [box for box in boxes if box.node.word is not None and not box.wordless]
     spans = {word: (number, number + 1) for number, word in enumerate(words)}
-    phrases: dict[tuple[int, int], Box] = {}
     for box in boxes:
         inner = [spans[child] for child in box.children if child in spans]
         if inner:
             spans[box] = (inner[0][0], inner[-1][1])
-            if box.depth > 0 or spans[box] not in phrases:
-                phrases[spans[box]] = box
+    return spans
+
+
+def _highest_phrases(spans: dict[Box, tuple[int, int]]) -> dict[tuple[int, int], Box]:
+    """Return the highest phrase over each span of words. The root counts only if no other has its span."""
+    phrases: dict[tuple[int, int], Box] = {}
+    for box, span in spans.items():
+        if box.children and (box.depth > 0 or span not in phrases):
+            phrases[span] = box
     return phrases
 
 

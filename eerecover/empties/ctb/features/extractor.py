@@ -1,6 +1,7 @@
 """All the features of a candidate, by its role."""
 
 from eerecover.doc import Candidate, Doc
+from eerecover.empties.ctb.features.encoder import EncoderFeatures
 from eerecover.empties.ctb.features.objects import object_features
 from eerecover.empties.ctb.features.relatives import relative_features
 from eerecover.empties.ctb.features.subjects import subject_features
@@ -22,6 +23,7 @@ class ConstructionFeatures:
         self._sentence = doc.sentence
         self._keeps_layers = keeps_layers
         self._relatives: dict[int, list[str]] = {}  # by binder
+        self._encoder = EncoderFeatures(doc.sentence, doc.evidence, keeps_layers) if doc.evidence else None
 
     def __call__(self, candidate: Candidate) -> list[str]:
         """Return the features of the relative clause that the candidate is in, if any, and then its own."""
@@ -36,6 +38,8 @@ class ConstructionFeatures:
             features = [f"sisters={sentence.shape(sentence.after(candidate.parent, 2))}"]
         else:
             features = self._layers(candidate)
+        if self._encoder:
+            features += self._encoder(candidate)
         if binder is None:
             return features
         if binder not in self._relatives:

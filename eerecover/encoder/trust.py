@@ -1,0 +1,35 @@
+"""The signs that a tree's brackets are right, and so a better witness than the encoder."""
+
+from eerecover.encoder.evidence import Evidence
+from eerecover.syntax.sentence import Sentence
+from eerecover.trees.labels import PROPOSED
+
+_MAX_DOUBT = 8.0  # that one phrase can add
+# Chosen on the dev parts, between correct trees with merged chains and CoreNLP's parses.
+_SOUND_DOUBT = 0.7
+_SOUND_TAG = -6.0
+
+
+def phrase_scores(sentence: Sentence, evidence: Evidence) -> dict[int, float]:
+    """Return the encoder's score for the words of each phrase, by its node."""
+    phrases = (node for node in range(sentence.root) if sentence.children[node])
+    return {node: evidence.of_span(sentence.start[node], sentence.end[node]) for node in phrases}
+
+
+def doubt_of(scores: dict[int, float]) -> float:
+    """Return the mean, over a tree's phrases, of the log odds against each."""
+    return sum(min(max(-score, 0.0), _MAX_DOUBT) for score in scores.values()) / max(len(scores), 1)
+
+
+def has_function_tags(sentence: Sentence) -> bool:
+    """Return whether the tree came with any function tag."""
+    return any(functions != (PROPOSED,) for functions in sentence.functions.values())
+
+
+def looks_sound(sentence: Sentence, evidence: Evidence, keeps_layers: bool) -> bool:
+    """Return whether the tree has a treebank's layers or function tags, or the encoder finds little wrong with it."""
+    if keeps_layers or has_function_tags(sentence):
+        return True
+    return (
+        evidence.of_worst_tag(sentence.tags) > _SOUND_TAG and doubt_of(phrase_scores(sentence, evidence)) < _SOUND_DOUBT
+    )

@@ -1,0 +1,1 @@
+"""From the encoder's scores to sentences, words and trees."""

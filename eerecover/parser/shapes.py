@@ -1,0 +1,75 @@
+"""What the chart cannot see to: one subject a clause, a bounded depth, and one tree for a sentence cut in pieces."""
+
+from collections.abc import Sequence
+
+from eerecover.parser.spans import Constituent
+from eerecover.syntax.grammar import Grammar
+from eerecover.trees.labels import parse_label
+from eerecover.trees.node import MAX_DEPTH, Node, map_nodes
+
+_MAX_PHRASES_DEEP = MAX_DEPTH // 2  # which leaves room for the layers that recovery adds
+
+
+def with_one_subject(tree: Node, grammar: Grammar) -> Node:
+    """Return the tree with each clause's last subject as its only one. Those before it become topics.
+
+    >>> tree = read_tree("(IP (NP-SBJ (NN 大象)) (NP-SBJ (NN 鼻子)) (VP (VA 长)))")
+    >>> write_tree(with_one_subject(tree, chinese))
+    '(IP (NP-TPC (NN 大象)) (NP-SBJ (NN 鼻子)) (VP (VA 长)))'
+    """
+    subject, topic = grammar.functions.subject, max(grammar.functions.topic)
+
+    def as_topic(node: Node) -> Node:
+        label = parse_label(node.label)
+        functions = tuple(topic if function in subject else function for function in label.functions)
+        return node._replace(label=str(label._replace(functions=functions)))
+
+    def change(node: Node) -> Node:
+        places = [
+            n for n, child in enumerate(node.children) if subject.intersection(parse_label(child.label).functions)
+        ]
+        if len(places) < 2:
+            return node
+        topics = set(places[:-1])
+        return node._replace(children=tuple(as_topic(c) if n in topics else c for n, c in enumerate(node.children)))
+
+    return map_nodes(tree, change)
+
+
+def within_depth(spans: Sequence[Constituent]) -> list[Constituent]:
+    """Return the spans, parents first, without those that lie too deep for the tree to be read back."""
+    kept = []
+    open_spans: list[tuple[int, int]] = []  # the end and the depth of each span around this one
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        while open_spans and open_spans[-1][0] <= span.start:
+            open_spans.pop()
+        depth = len(span.chain) + (open_spans[-1][1] if open_spans else 0)
+        if depth <= _MAX_PHRASES_DEEP:
+            kept.append(span)
+            open_spans.append((span.end, depth))
+    return kept
+
+
+def join_pieces(pieces: Sequence[Node], grammar: Grammar) -> Node:
+    """Return the trees of a sentence's pieces as one coordination of clauses, with the marks between them.
+
+    >>> pieces = [read_tree("(IP (VP (VV 起雾)) (PU ，))"), read_tree("(IP (NP (NN 渡轮)) (VP (VV 停航)) (PU 。))")]
+    >>> write_tree(join_pieces(pieces, chinese))
+    '(IP (IP (VP (VV 起雾))) (PU ，) (IP (NP (NN 渡轮)) (VP (VV 停航))) (PU 。))'
+    """
+    if len(pieces) == 1:
+        return pieces[0]
+    groups = grammar.groups
+    in_coordination = groups.clause | groups.complementiser_phrase | groups.punctuation
+    children: list[Node] = []
+    for piece in pieces:
+        *rest, last = piece.children
+        if piece.label in groups.clause and all(
+            parse_label(c.label).category in in_coordination for c in piece.children
+        ):
+            children += piece.children
+        elif rest and last.label in groups.punctuation:
+            children += [piece._replace(children=tuple(rest)), last]
+        else:
+            children.append(piece)
+    return Node(min(groups.clause), tuple(children))
