@@ -135,7 +135,9 @@ def test_odd_words_survive(pipeline, word):
     document = Document([[{"id": 1, "text": "睡"}, {"id": 2, "text": word}]])
     verb, other = Tree("VV", [Tree("睡")]), Tree("PU", [Tree(word)])
     document.sentences[0].constituency = Tree("ROOT", [Tree("IP", [Tree("VP", [verb]), other])])
-    nlp = pipeline("eerecover", eerecover_check_requirements=False, eerecover_pronoun_style="none")
+    nlp = pipeline(
+        "eerecover", eerecover_check_requirements=False, eerecover_pronoun_style="none", eerecover_model="fast"
+    )
     reloaded = Document.from_serialized(nlp(document).to_serialized())
     (sentence,) = reloaded.sentences
     assert sentence.recovered_constituency.leaf_labels() == ["*pro*", "睡", word]

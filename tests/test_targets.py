@@ -1,10 +1,10 @@
 """Floors under the default model's scores, on trees that it is never trained on."""
 
-from eerecover.experiments.own_brackets import mending_row, raw_text_row
 from pathlib import Path
 
 import pytest
 
+from eerecover.experiments.own_brackets import mending_row, raw_text_row
 from eerecover.experiments.trials import run_trial
 from eerecover.resources import data_dir
 from eerecover.training.corpora import read_gold

@@ -123,8 +123,10 @@ def measure(runs: list[TimedCommand], repeats: int) -> dict[str, Timing]:
 
 
 def recovery(name: str, size: int, source: Path, *options: str) -> TimedCommand:
-    """Return the command that recovers the trees of ``source``."""
-    return TimedCommand(name, size, ["-m", "eerecover", source, "-o", f"{source}-out", "--quiet", *options])
+    """Return the command that recovers the trees of ``source`` with the model ``fast``."""
+    return TimedCommand(
+        name, size, ["-m", "eerecover", source, "-o", f"{source}-out", "--quiet", "--model", "fast", *options]
+    )
 
 
 def check_targets(folder: Path, count: int, repeats: int) -> None:

@@ -87,7 +87,7 @@ def _prices(doc: Doc, evidence: Evidence) -> Prices:
 
     Function tags and unary layers come from a treebank, or from a parser that is about as good as ours.
     """
-    if doc.sentence.functions or doc.keeps_layers == (True,):
+    if doc.sentence.functions or any(doc.keeps_layers):
         return _AS_IN_A_TREEBANK
     return _WITH_WRONG_TAG if evidence.of_worst_tag(doc.sentence.tags) < _WRONG_TAG else _WITH_RIGHT_TAGS
 

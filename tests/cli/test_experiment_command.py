@@ -36,7 +36,7 @@ def test_statistics(cli, tables, write):
 def test_accuracy(tables):
     found = tables("accuracy", "--test", *TEST)
     scores = {row["input"]: row["typed"] for row in found["F"]}
-    assert scores["plain"] > 80 > scores["parsed"] > 40
+    assert scores["plain"] > scores["parsed"] > 70
     assert found["pronouns"][0]["accuracy"] > 30
 
 

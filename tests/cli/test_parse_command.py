@@ -95,7 +95,7 @@ def test_the_summary_names_mend_where_elements_found_no_place(cli):
 
 
 def test_mending_shows_what_changed(cli):
-    assert "mended 1 tree (2 brackets removed, 4 added)" in cli("-", "--mend", stdin=WRONG).err
+    assert "mended 1 tree (3 brackets removed, 5 added)" in cli("-", "--mend", stdin=WRONG).err
     [row] = rows(cli("-", "--mend", "--format", "jsonl", stdin=WRONG))
     assert {"label": "CP", "start": 2, "end": 5} in row["mended"]["added"]
     page = cli("-", "--mend", "--format", "html", stdin=WRONG).out

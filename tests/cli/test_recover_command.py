@@ -164,11 +164,11 @@ def test_a_second_run_changes_nothing(cli, options):
 
 def test_redo_changes_nothing_once_the_layers_are_in_place(cli):
     text = "".join("<DOC>\n" + path.read_text("utf-8") for path in sorted(DEV.glob("*.parsed")))
-    runs = [cli("-", stdin=text).out]
+    runs = [cli("-", "--model", "fast", stdin=text).out]
     while len(runs) < 2 or cli("strip", "-", stdin=runs[-1]).out != cli("strip", "-", stdin=runs[-2]).out:
         assert len(runs) < 5, "each run still adds a layer"
-        runs.append(cli("-", "--redo", stdin=runs[-1]).out)
-    assert cli("-", "--redo", stdin=runs[-1]).out.splitlines() == runs[-1].splitlines()
+        runs.append(cli("-", "--model", "fast", "--redo", stdin=runs[-1]).out)
+    assert cli("-", "--model", "fast", "--redo", stdin=runs[-1]).out.splitlines() == runs[-1].splitlines()
 
 
 @pytest.mark.parametrize("boundary", ["<DOC>\n", "<DOC id=2>\n", "#begin document (b)\n", None])

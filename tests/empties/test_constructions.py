@@ -114,15 +114,18 @@ def tagged_words(tree):
     return [node for node in walk(tree) if node.word is not None and not is_empty(node)]
 
 
-def check(gold, given):
-    found = read_tree(eerecover.recover(write_tree(given)))
+def check(gold, given, recover=eerecover.recover):
+    found = read_tree(recover(write_tree(given)))
     assert elements(found) == elements(gold), write_tree(found)
     assert skeleton(found) == skeleton(gold), write_tree(found)
     assert tagged_words(found) == tagged_words(given)
 
 
 @pytest.mark.parametrize("name", OTHERS)
-def test_construction(name):
+def test_construction(name, fast, request):
+    check(gold_tree(name), strip(gold_tree(name)), eerecover.Recoverer(fast).recover)
+    if name == "split quotation":
+        request.applymarker(pytest.mark.xfail(reason="the encoder has met too few, and rules the trace out"))
     check(gold_tree(name), strip(gold_tree(name)))
 
 

@@ -19,10 +19,10 @@ DEEP = "(ROOT (IP (VP (VV 看) " + "(NP (CP (IP (VP (VV 养) " * RELATIVES + "(N
 
 @pytest.mark.parametrize("style", ["tag", "word"])
 @pytest.mark.parametrize("read", [str, nltk.Tree.fromstring], ids=["str", "nltk"])
-def test_the_deepest_tree_is_read_after_recovery(read, style):
+def test_the_deepest_tree_is_read_after_recovery(read, style, fast):
     with pytest.raises(InputError, match="levels deep"):
         to_node(read(f"(TOP {DEEP})"))
-    recovered = eerecover.recover(read(DEEP), pronoun_style=style)
+    recovered = eerecover.Recoverer(fast).recover(read(DEEP), pronoun_style=style)
     assert "*OP*" in write_tree(to_node(recovered))
 
 

@@ -186,10 +186,14 @@ def _proposed_subjects(
 ) -> Iterator[Candidate]:
     """Yield the other places before a clause's VP at which the encoder reads a subject.
 
-    What looks like the subject may be a topic or a date. A sister that opens with a clause keeps the element for that.
+    What looks like the subject may be a topic or a date, unless it is a pronoun. A sister that opens with a clause
+    keeps the element for that.
     """
     predicate = sentence.head_child[clause]
     if sentence.label[predicate] not in sentence.groups.verb_phrase:
+        return
+    subject = overt_subject(sentence, clause)
+    if subject is not None and sentence.head_word(subject) in sentence.grammar.pronoun_class:
         return
     taken = {candidate.position for candidate in found if candidate.role == "subject"}
     for child in [*sentence.before(predicate, MAX_SISTERS), predicate]:

@@ -1,7 +1,7 @@
 """Where CTB allows an empty element, whatever the tagger thinks. The decoder chooses only among these places."""
 
 from eerecover.doc import Candidate
-from eerecover.syntax.constructions import MAX_CLIMB, MAX_SISTERS, has_relativiser
+from eerecover.syntax.constructions import MAX_CLIMB, MAX_SISTERS
 from eerecover.syntax.sentence import Sentence
 
 
@@ -87,7 +87,8 @@ def follows_marker_or_adverb(sentence: Sentence, candidate: Candidate) -> bool:
         return False
     node = candidate.parent
     while sentence.start[node] == candidate.gap:
-        if sentence.label[node] in sentence.groups.noun_phrase or has_relativiser(sentence, node):
+        ends_in_relativiser = sentence.any_in(sentence.children[node][-1:], sentence.groups.relativiser)
+        if sentence.label[node] in sentence.groups.noun_phrase or ends_in_relativiser:
             return False
         node = sentence.parent[node]
     return True

@@ -44,7 +44,7 @@ class ProposalStage:
             if doc.evidence is None or doc.predictions:
                 continue
             proposals = list(_proposals(doc.sentence, doc.evidence))
-            if proposals and not looks_sound(doc.sentence, doc.evidence, doc.keeps_layers[-1]):
+            if proposals and not looks_sound(doc.sentence, doc.evidence, any(doc.keeps_layers)):
                 doc.tree = _with_proposals(doc.tree, proposals)
                 doc.has_proposals = True
                 lay_out(doc, doc.sentence.grammar, doc.sentence.lexicon)
@@ -59,10 +59,13 @@ def count_unplaced(doc: Doc) -> int:
         (role, gap) for role in ROLES for gap in range(len(sentence.words) + 1) if evidence.of_role(role, gap) > _SURE
     }
     sure -= {(prediction.candidate.role, prediction.candidate.gap) for prediction in doc.predictions}
-    if sure:
-        places = (legal_place(sentence, candidate) for candidate in find_candidates(sentence, evidence))
-        sure -= {(place.role, place.gap) for place in places if place}
-    return len(sure)
+    return len(sure - _legal_places(sentence, evidence)) if sure else 0
+
+
+def _legal_places(sentence: Sentence, evidence: Evidence) -> set[tuple[str, int]]:
+    """Return the role and gap of each candidate that the constraints allow, and of the place they move it to."""
+    pairs = ((candidate, legal_place(sentence, candidate)) for candidate in find_candidates(sentence, evidence))
+    return {(place.role, gap) for candidate, place in pairs if place for gap in (candidate.gap, place.gap)}
 
 
 def _proposals(sentence: Sentence, evidence: Evidence) -> Iterator[_Proposal]:
@@ -74,7 +77,7 @@ def _proposals(sentence: Sentence, evidence: Evidence) -> Iterator[_Proposal]:
         if evidence.of_role(role, gap) > PROPOSAL_SCORE
     }
     if wanted:
-        wanted -= {(candidate.role, candidate.gap) for candidate in find_candidates(sentence, evidence)}
+        wanted -= _legal_places(sentence, evidence)
     open_ends = [len(sentence.words)]
     for gap in sorted({gap for _, gap in wanted}):
         while open_ends[-1] <= gap:
@@ -94,6 +97,8 @@ def _options(sentence: Sentence, evidence: Evidence, gap: int, is_relative: bool
         end, last = sentence.end[sisters[-1]], label[sisters[-1]]
         is_alone = len(sisters) == 1
         if last in groups.punctuation or last in groups.de or label[sisters[0]] in groups.punctuation:
+            continue
+        if sentence.any_in(sentence.before(sisters[0], 1), groups.parenthetical):  # an aside ends no clause
             continue
         if is_alone and last in groups.complementiser_phrase:
             continue
@@ -115,7 +120,7 @@ def _options(sentence: Sentence, evidence: Evidence, gap: int, is_relative: bool
 def _rows_from(sentence: Sentence, gap: int) -> Iterator[list[int]]:
     """Yield each row of sisters that starts at the gap and that a new phrase could go around.
 
-    A row is not all of a phrase's children, and it does not take a clause's own predicate away from its subject.
+    A row of several is not all of a phrase's children, since the phrase itself is tried as a row of one.
 
     >>> sentence = example("(VP (VV 打算) (VP (VV 种) (NP (NN 树))) (PU 。))")
     >>> [sentence.shape(row) for row in _rows_from(sentence, 1)]
