@@ -70,7 +70,8 @@ def mend(doc: Doc, evidence: Evidence, encoder: Encoder, phrases: Phrases) -> No
             new = Chart(encoder, phrases, scores, Prior(old, prices.trial)).best(start, end, top).spans
             if {(span.start, span.end): categories_of(span.chain) for span in new} == old:
                 continue
-            new = Chart(encoder, phrases, scores, Prior(old, prices.mending)).best(start, end, top).spans
+            if prices.mending != prices.trial:
+                new = Chart(encoder, phrases, scores, Prior(old, prices.mending)).best(start, end, top).spans
             for left, right in old:
                 del spans[left + offset, right + offset]
             for left, right, chain in new:
