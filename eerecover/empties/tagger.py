@@ -69,8 +69,14 @@ class Tagger:
         return self.detectors[candidate.case].probability(features)
 
     def passes(self, doc: Doc, window: Window) -> bool:
-        """Return whether the clause filter lets the window through (Kong & Zhou 5.3)."""
-        if self.clause_filter is None or window.is_bound():
+        """Return whether the clause filter lets the window through (Kong & Zhou 5.3).
+
+        With an encoder it keeps each clause that the decoder may require to have a subject: a bare one, and any in our
+        own parse.
+        """
+        if self.clause_filter is None or doc.text is not None or window.is_bound():
+            return True
+        if doc.evidence is not None and any(candidate.case == "bare" for candidate in window.candidates):
             return True
         features = filter_features(doc, window, self.scanner.relations)
         return self.clause_filter.probability(features) >= self.filter_threshold

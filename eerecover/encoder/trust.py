@@ -28,8 +28,18 @@ def has_function_tags(sentence: Sentence) -> bool:
 
 def looks_sound(sentence: Sentence, evidence: Evidence, keeps_layers: bool) -> bool:
     """Return whether the tree has a treebank's layers or function tags, or the encoder finds little wrong with it."""
-    if keeps_layers or has_function_tags(sentence):
-        return True
     return (
-        evidence.of_worst_tag(sentence.tags) > _SOUND_TAG and doubt_of(phrase_scores(sentence, evidence)) < _SOUND_DOUBT
+        keeps_layers or has_function_tags(sentence) or _is_sound(sentence, evidence, phrase_scores(sentence, evidence))
     )
+
+
+def is_sound_but_for_clauses(sentence: Sentence, evidence: Evidence) -> bool:
+    """Return whether the encoder finds little wrong with the tree, apart from where it conjoins clauses."""
+    clause = sentence.groups.clause
+    scores = phrase_scores(sentence, evidence)
+    conjuncts = {node for node in scores if {sentence.label[node], sentence.label[sentence.parent[node]]} <= clause}
+    return _is_sound(sentence, evidence, {node: score for node, score in scores.items() if node not in conjuncts})
+
+
+def _is_sound(sentence: Sentence, evidence: Evidence, scores: dict[int, float]) -> bool:
+    return evidence.of_worst_tag(sentence.tags) > _SOUND_TAG and doubt_of(scores) < _SOUND_DOUBT

@@ -1,7 +1,8 @@
 """The chart: the best tree over a run of words, from the encoder's scores of spans, labels and tags.
 
 A tree's score adds up the log odds of its labelled spans and the log probabilities of its tags, less a penalty for each
-child that the treebank never has under such a parent. Only spans that the encoder thinks possible enter the chart.
+child that the treebank never has under such a parent, and for each flaw (``flaws.py``). Only spans that the encoder
+thinks possible enter the chart.
 """
 
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ import numpy as np
 from eerecover.encoder.encoder import Encoder
 from eerecover.encoder.evidence import PieceScores
 from eerecover.learn.linear import Array, log_softmax
+from eerecover.parser.flaws import find_flaws
 from eerecover.parser.phrases import Chain, Phrases
 from eerecover.parser.spans import Constituent
 from eerecover.syntax.sentence import ROOT
@@ -21,6 +23,9 @@ _MAX_SPANS_A_WORD = 6
 _CHAINS_A_SPAN = 3
 _SPAN_BONUS = 0.5  # a doubtful phrase is worth keeping, since leaving it out flattens the tree
 _UNKNOWN_CHAIN = -6.0  # the log probability of a chain of the user's that the encoder has no label for
+_FLAW = -8.0
+_MIN_SUBJECT_SCORE = -2.0  # of an empty subject, for a clause to do without an overt one
+_MAX_SEARCHES = 3
 _NOTHING = -1e9
 
 Range = tuple[int, int]
@@ -67,10 +72,29 @@ class Chart:
         self._choose_options(start, end)
         if top:
             self._options[start, end] = [(top, 0.0)]
-        self._fill(start, end)
-        bracketing = Bracketing([], [])
-        self._trace_phrase(start, end, self._phrases.row(ROOT), bracketing)
+        for _ in range(_MAX_SEARCHES):
+            self._rows.fill(_NOTHING)
+            self._fill(start, end)
+            bracketing = Bracketing([], [])
+            self._trace_phrase(start, end, self._phrases.row(ROOT), bracketing)
+            if not self._penalise_flaws(bracketing, start):
+                break
         return bracketing
+
+    def _penalise_flaws(self, bracketing: Bracketing, start: int) -> bool:
+        """Lower the score of each flawed phrase of a tree, unless it is the user's. Return whether there was one.
+
+        Few trees have a flaw, so searching those again costs less than a chart that keeps track of heads.
+        """
+        subjects = [kind.startswith("subject") for kind in self._encoder.labels.gaps]
+        may_drop = [max(row, default=_NOTHING) > _MIN_SUBJECT_SCORE for row in self._scores.gaps[:, subjects].tolist()]
+        found = False
+        for left, right, category in find_flaws(*bracketing, start, may_drop, self._encoder.grammar):
+            if category not in self._prior.chains.get((left, right), ()):
+                options = self._options[left, right]
+                options[:] = [(chain, score + _FLAW * (category in chain)) for chain, score in options]
+                found = True
+        return found
 
     def _choose_options(self, start: int, end: int) -> None:
         """Set the spans that enter the chart, each with its likeliest chains of categories and their scores."""

@@ -1,6 +1,7 @@
 """What the chart cannot see to: one subject a clause, a bounded depth, and one tree for a sentence cut in pieces."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from eerecover.parser.spans import Constituent
 from eerecover.syntax.grammar import Grammar
@@ -32,6 +33,31 @@ def with_one_subject(tree: Node, grammar: Grammar) -> Node:
             return node
         topics = set(places[:-1])
         return node._replace(children=tuple(as_topic(c) if n in topics else c for n, c in enumerate(node.children)))
+
+    return map_nodes(tree, change)
+
+
+def with_tagged_subjects(tree: Node, grammar: Grammar) -> Node:
+    """Return the tree with a subject's tag on each untagged nominal that stands just before a subjectless clause's VP.
+
+    >>> write_tree(with_tagged_subjects(read_tree("(IP (NP (NN 票价)) (VP (VA 低)))"), chinese))
+    '(IP (NP-SBJ (NN 票价)) (VP (VA 低)))'
+    """
+    groups, subject = grammar.groups, grammar.functions.subject
+
+    def change(node: Node) -> Node:
+        if parse_label(node.label).category not in groups.clause:
+            return node
+        labels = [parse_label(child.label) for child in node.children]
+        if any(subject.intersection(label.functions) for label in labels):
+            return node
+        for place, (label, following) in enumerate(pairwise(labels)):
+            is_untagged = grammar.functions.lexical.issuperset(label.functions)
+            if label.category in groups.nominal and is_untagged and following.category in groups.verb_phrase:
+                children = list(node.children)
+                children[place] = children[place]._replace(label=f"{children[place].label}-{min(subject)}")
+                return node._replace(children=tuple(children))
+        return node
 
     return map_nodes(tree, change)
 

@@ -51,6 +51,33 @@ def follows_conjunct(sentence: Sentence, candidate: Candidate) -> bool:
     )
 
 
+def follows_only_a_condition(sentence: Sentence, clause: int) -> bool:
+    """Return whether a clause's VP comes after a subordinate clause, and after nothing that could be its subject.
+
+    >>> sentence = example("(IP (IP (ADVP (CS 只要)) (IP (VP (VV 报名)))) (ADVP (AD 就)) (VP (VV 送)))")
+    >>> follows_only_a_condition(sentence, sentence.children[sentence.root][0])
+    True
+    """
+    groups = sentence.groups
+    arguments = [
+        node for node in sentence.before(sentence.head_child[clause]) if sentence.label[node] in groups.argument
+    ]
+    return bool(arguments) and all(sentence.tags[sentence.start[node]] in groups.subordinator for node in arguments)
+
+
+def is_conjoined_predicate(sentence: Sentence, clause: int) -> bool:
+    """Return whether a clause is nothing but a VP, and follows another clause and a mark under the same parent.
+
+    >>> sentence = example("(IP (IP (NP (NN 船)) (VP (VV 靠岸))) (PU ，) (IP (VP (VV 卸货))))")
+    >>> is_conjoined_predicate(sentence, find(sentence, "IP", "卸货"))
+    True
+    """
+    groups, label = sentence.groups, sentence.label
+    before = sentence.before(clause, 2)
+    is_conjunct = len(before) == 2 and label[before[0]] in groups.clause and label[before[1]] in groups.punctuation
+    return is_conjunct and label[sentence.parent[clause]] in groups.clause and len(sentence.children[clause]) == 1
+
+
 def before_adverbs(sentence: Sentence, candidate: Candidate) -> Candidate:
     """Move a subject in front of adverbs such as 才, 就 and 都, which a parser may have hung from the clause.
 

@@ -1,14 +1,22 @@
 """The decoder's guide to a Chinese sentence: which operators have traces, and which kinds each other role can take."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from eerecover.doc import Candidate, Doc, Prediction
 from eerecover.empties.ctb.antecedents import AntecedentRules
-from eerecover.empties.ctb.constraints import describes_result, legal_place, needs_new_phrase, stands_in_new_phrase
+from eerecover.empties.ctb.constraints import (
+    describes_result,
+    follows_only_a_condition,
+    is_conjoined_predicate,
+    legal_place,
+    needs_new_phrase,
+    stands_in_new_phrase,
+)
 from eerecover.empties.decode import choose_traces, overlap
 from eerecover.empties.existing import Occupants
 from eerecover.empties.inventory import ScoredCandidate
+from eerecover.encoder.trust import is_sound_but_for_clauses
 from eerecover.learn.linear import LinearModel
 from eerecover.trees.labels import LINKED_TYPES, OPERATOR, TRACE
 from eerecover.trees.node import EMPTY_TAG, Node
@@ -43,6 +51,8 @@ class CtbLinker:
         self._existing = doc.predictions
         self._occupants = Occupants(doc.predictions)
         self._kinds = kinds
+        self._is_own_parse = doc.text is not None
+        self._evidence = doc.evidence
 
     def legal_candidates(self, scored: list[ScoredCandidate]) -> list[ScoredCandidate]:
         sentence = self._sentence
@@ -113,12 +123,33 @@ class CtbLinker:
         return traces
 
     def is_plausible(self, scored: ScoredCandidate) -> bool:
-        return scored.probability > _UNLIKELY and scored.candidate.role != "operator"
+        is_likely_enough = scored.probability > _UNLIKELY or self._is_required(scored.candidate)
+        return is_likely_enough and scored.candidate.role != "operator"
+
+    def _is_required(self, candidate: Candidate) -> bool:
+        """Return whether the candidate's clause must get a subject, whatever the encoder reads there.
+
+        Our own parser tags each overt subject. In any parse, a clause that opens with 只有 or 如果 is no subject. A
+        sound tree is believed where it conjoins clauses, though the encoder would often conjoin their VPs.
+        """
+        sentence, clause = self._sentence, candidate.parent
+        if self._evidence is None or candidate.case not in ("bare", "filled") or sentence.is_proposed(clause):
+            return False
+        if self._is_own_parse or follows_only_a_condition(sentence, clause):
+            return True
+        return is_conjoined_predicate(sentence, clause) and self._looks_sound
+
+    @cached_property
+    def _looks_sound(self) -> bool:
+        return self._evidence is not None and is_sound_but_for_clauses(self._sentence, self._evidence)
 
     def alternatives(self, rivals: list[ScoredCandidate]) -> list[Prediction]:
         lacks_subject = any(rival.candidate.case == "bare" for rival in rivals)
         lacks_subject = lacks_subject and not self._sentence.is_proposed(rivals[0].candidate.parent)
-        if sum(rival.probability for rival in rivals) <= (self._min_subject_probability if lacks_subject else 0.5):
+        is_likely = sum(rival.probability for rival in rivals) > (
+            self._min_subject_probability if lacks_subject else 0.5
+        )
+        if not is_likely and not any(self._is_required(rival.candidate) for rival in rivals):
             return []
         best = max(rivals, key=lambda rival: rival.probability)
         kinds = sorted(self._kind_shares(best).items(), key=lambda item: -item[1])
