@@ -2,7 +2,18 @@
 
 from eerecover._version import __version__
 from eerecover.errors import EERecoverError, EERecoverWarning, InputError, ModelError
-from eerecover.records import Antecedent, Clause, Comma, Empty, Predicate, Pronoun, Restored, Span, Speaker
+from eerecover.records import (
+    Antecedent,
+    Clause,
+    Comma,
+    Empty,
+    Predicate,
+    Pronoun,
+    Restored,
+    Span,
+    Speaker,
+    TextAntecedent,
+)
 from eerecover.recoverer import Recoverer, analyze, load, parse, recover, recover_document
 from eerecover.writers.analysis import Analysis, ParsedSentence
 
@@ -23,6 +34,7 @@ __all__ = [
     "Restored",
     "Span",
     "Speaker",
+    "TextAntecedent",
     "__version__",
     "analyze",
     "load",

@@ -43,6 +43,9 @@ class Prediction:
     is_attached: bool = False  # it is in ``Doc.tree`` already
     pronoun: str | None = None
     pronoun_score: float | None = None  # None if the pronoun came with the input
+    pronoun_probabilities: dict[str, float] | None = None  # by class, before its chain is decided
+    must_be_overt: bool = False  # the user wants a word here
+    place_score: float = 0.0  # in raw text, the probability that a person would write a pronoun here
     referent: Antecedent | Speaker | None = None  # of a *pro*, if it was resolved
 
     @property
@@ -65,6 +68,7 @@ class Doc:
     is_context: bool = False  # it is read only for the sake of later trees, and gets no pronouns
     text: RawSentence | None = None  # with this, the parser makes ``tree``
     offsets: list[tuple[int, int]] = field(default_factory=list)  # and gives each word's start and end in its line
+    pauses: frozenset[int] = frozenset()  # and the start of each word after a space that stands for a comma
     # From the layout stage.
     bare_tree: Node | None = None  # without its empty elements; None if it has no words
     sentence: Sentence = field(init=False)
@@ -79,6 +83,9 @@ class Doc:
     # The input's own empty elements, then those of the empty-element stage. At the end they are in the tree's order.
     predictions: list[Prediction] = field(default_factory=list)
     gains_phrase: bool = False  # a prediction brings an IP or a CP, so the tree must be read again
+    # From the pronoun stage, for raw text.
+    other_gaps: list[Prediction] = field(default_factory=list)  # dropped pronouns that are no element of the tree
+    marked: list[Prediction] = field(default_factory=list)  # the one at each of the text's marks
 
     @property
     def words(self) -> tuple[str, ...]:

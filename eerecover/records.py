@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# An antecedent that is quoted inside brackets must not close them, nor open a tag of the subtitles that it goes into.
+_NO_MARKUP = str.maketrans("[]<>{}\\&", "［］＜＞｛｝＼＆")
+
 
 @dataclass(frozen=True)
 class Span:
@@ -71,6 +74,16 @@ class Clause:
 
 
 @dataclass(frozen=True)
+class TextAntecedent:
+    """What a pronoun in plain text refers to: some characters of a line. Lines count from 1."""
+
+    line: int
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Pronoun:
     """A dropped pronoun in plain text, after ``offset`` characters of its line."""
 
@@ -78,6 +91,19 @@ class Pronoun:
     pronoun: str
     score: float
     possessive: bool = False
+    antecedent: TextAntecedent | Speaker | None = None
+
+    def __str__(self) -> str:
+        """Return it as the text shows it, such as ``[我的]`` or ``[他=李明]``. An abstract class shows as nothing."""
+        if self.pronoun.isascii():
+            return ""
+        name = (
+            self.antecedent.speaker
+            if isinstance(self.antecedent, Speaker)
+            else self.antecedent and self.antecedent.text
+        )
+        referent = f"={name.translate(_NO_MARKUP)}" if name and name != self.pronoun else ""
+        return f"[{self.pronoun}{'的' if self.possessive else ''}{referent}]"
 
 
 @dataclass(frozen=True)
@@ -86,3 +112,15 @@ class Restored:
 
     text: str
     pronouns: tuple[Pronoun, ...]
+
+    def __str__(self) -> str:
+        """Return the line with its overt pronouns in square brackets.
+
+        >>> str(Restored("忘了伞", (Pronoun(0, "我", 0.9), Pronoun(2, "我", 0.8, possessive=True))))
+        '[我]忘了[我的]伞'
+        """
+        offsets = [0, *(found.offset for found in self.pronouns)]
+        parts = [
+            self.text[start : found.offset] + str(found) for start, found in zip(offsets, self.pronouns, strict=False)
+        ]
+        return "".join([*parts, self.text[offsets[-1] :]])

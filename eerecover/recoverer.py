@@ -10,18 +10,21 @@ from pathlib import Path
 from typing import TypeVar, Unpack, cast
 
 from eerecover.doc import Context, Doc
-from eerecover.errors import EERecoverWarning
+from eerecover.errors import EERecoverWarning, ModelError
 from eerecover.io.batching import bounded_batches
 from eerecover.io.convert import to_class_of, to_node
 from eerecover.io.prose import ProseReader
 from eerecover.io.reader import UNPARSED, Record
+from eerecover.io.spoken import SpokenLine
 from eerecover.io.writer import write_tree
 from eerecover.model.load import load_model
 from eerecover.model.model import Model
 from eerecover.options import Options, check_min_score, complete_options
 from eerecover.pipeline import run_pipeline
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
-from eerecover.pronouns.restoration import MIN_PRONOUN_SCORE, PronounRestorer, Request, marked_request
+from eerecover.pronouns.parsed_text import ParsingRestorer
+from eerecover.pronouns.requests import MIN_PRONOUN_SCORE, Request, Wanted, marked_request, parse_roles
+from eerecover.pronouns.restoration import PronounRestorer
 from eerecover.records import Restored
 from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
 from eerecover.trees.node import count_nodes
@@ -77,7 +80,7 @@ class Recoverer:
         self.model.require_encoder("parse")
         options, grammar = self.complete_options(options), self.model.grammar
         spoken = enumerate(_with_speakers(_lines_of(text), speakers), 1)
-        numbered = ((number, speaker if line.strip() else None, line) for number, (line, speaker) in spoken)
+        numbered = (SpokenLine(number, speaker if line.strip() else None, line) for number, (line, speaker) in spoken)
         sentences = []
         for doc in self.annotate(_unparsed_docs(ProseReader(lines, segmented).records(numbered, "<text>")), **options):
             assert doc.text is not None
@@ -94,22 +97,33 @@ class Recoverer:
         speakers: Speakers = None,
         given: bool = False,
         min_score: float = MIN_PRONOUN_SCORE,
+        roles: str | Iterable[str] | None = None,
+        resolve: bool = False,
     ) -> list[Restored]:
         """Return the dropped pronouns of each line of plain text. A blank line starts a new document.
 
-        With ``given``, the positions are those marked ``*pro*``.
+        With ``given``, the positions are those marked ``*pro*``. Otherwise ``roles`` may name those to restore.
         """
         pairs = _with_speakers(_lines_of(lines), speakers)
         requests = starmap(marked_request if given else Request, pairs)
-        return [restored for _, restored in self.restore_requests(requests, min_score)]
+        wanted = Wanted(check_min_score(min_score), parse_roles(roles), resolve)
+        return [restored for _, restored in self.restore_requests(requests, wanted)]
 
     def restore_requests(
-        self, requests: Iterable[Request], min_score: float = MIN_PRONOUN_SCORE, line_buffered: bool = False
+        self,
+        requests: Iterable[Request],
+        wanted: Wanted,
+        line_buffered: bool = False,
     ) -> Iterator[tuple[Request, Restored]]:
         """Yield each line of a stream of plain text with its dropped pronouns."""
         model = self.model
-        restorer = PronounRestorer(model.require_pronouns(), model.grammar, model.lexicon, check_min_score(min_score))
-        return restorer.restore(requests, line_buffered)
+        stage = model.require_pronouns()
+        if stage.network.state_width:
+            annotate = self.batch_annotator(resolve=wanted.resolve)
+            return ParsingRestorer(annotate, model.grammar, model.lexicon, wanted).restore(requests, line_buffered)
+        if wanted.resolve:
+            raise ModelError("this model finds antecedents only in trees; for text, use the model 'default' or 'bert'")
+        return PronounRestorer(stage, model.grammar, model.lexicon, wanted).restore(requests, line_buffered)
 
     def annotate(self, docs: Iterable[Doc], **options: Unpack[Options]) -> Iterator[Doc]:
         """Yield each tree of a stream of documents, once it has been through the pipeline."""

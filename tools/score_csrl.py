@@ -13,7 +13,8 @@ from corenlp import add_jars, fetch, parse_into
 from eerecover.cli.arguments import add_model
 from eerecover.cli.tables import table
 from eerecover.doc import Candidate
-from eerecover.experiments.resolution import GappedSentence, resolve_document
+from eerecover.experiments.given_gaps import GappedSentence
+from eerecover.experiments.resolution import resolve_document
 from eerecover.io.corpus import read_corpus
 from eerecover.model.load import load_model
 from eerecover.model.model import Model

@@ -18,12 +18,14 @@ class ParseArguments:
 
 def parse(parser: argparse.ArgumentParser, words: list[str]) -> ParseArguments:
     """Declare the command's options, and return their values."""
-    parser.add_argument("inputs", nargs="+", metavar="TEXT", help="a file of text, a folder, or - for standard input")
+    parser.add_argument(
+        "inputs", nargs="+", metavar="TEXT", help="a file of text or subtitles, a folder, or - for standard input"
+    )
     add_output(parser)
     add_reading(parser)
     parser.add_argument("--lines", action="store_true", help="each line is exactly one sentence")
     parser.add_argument("--segmented", action="store_true", help="the same, and spaces divide the words")
-    parser.add_argument("--speakers", action="store_true", help="each line is a name, a tab and the text")
+    parser.add_argument("--speakers", action="store_true", help="each line is a name, a tab or a colon, and the text")
     recover.add_options(parser, "line")
     values = vars(parser.parse_intermixed_args(words))
     reader = ProseReader(values.pop("lines"), values.pop("segmented"), values.pop("speakers"))

@@ -1,9 +1,9 @@
-"""Restore dropped pronouns in plain text, with no parser."""
+"""Restore dropped pronouns in plain text, a chat or subtitles."""
 
 import argparse
 from dataclasses import dataclass
 
-from eerecover.cli.arguments import add_line_buffered, add_model, add_reading, file_name, probability
+from eerecover.cli.arguments import UsageError, add_line_buffered, add_model, add_reading, file_name, probability
 from eerecover.cli.console import Console
 from eerecover.io.lines import TextFile
 from eerecover.jobs.guard import Guard
@@ -12,7 +12,7 @@ from eerecover.jobs.plain_text import TextJob, restore_file
 from eerecover.jobs.recipes import model_files
 from eerecover.jobs.reporting import counted
 from eerecover.jobs.targets import output_path
-from eerecover.pronouns.restoration import MIN_PRONOUN_SCORE
+from eerecover.pronouns.requests import MIN_PRONOUN_SCORE, Wanted, parse_roles
 from eerecover.recoverer import load
 from eerecover.writers.formats import format_of
 
@@ -26,6 +26,8 @@ class PronounsArguments:
     format: str | None
     given: bool
     speakers: bool
+    roles: frozenset[str]
+    resolve: bool
     min_score: float
     line_buffered: bool
     model: str
@@ -37,12 +39,17 @@ class PronounsArguments:
 def parse(parser: argparse.ArgumentParser, words: list[str]) -> PronounsArguments:
     """Declare the command's options, and return their values."""
     parser.add_argument(
-        "inputs", nargs="+", metavar="TEXT", help="a file with a sentence or turn a line, or - for standard input"
+        "inputs",
+        nargs="+",
+        metavar="TEXT",
+        help="a file with a sentence or turn a line, subtitles, or - for standard input",
     )
     parser.add_argument("-o", "--output", type=file_name, metavar="OUT", help="a file (default: standard output)")
     parser.add_argument("--format", choices=("text", "jsonl"), help="default: jsonl if OUT ends in .jsonl, else text")
     parser.add_argument("--given", action="store_true", help="type exactly the positions that are marked *pro*")
-    parser.add_argument("--speakers", action="store_true", help="each line is a name, a tab and the text")
+    parser.add_argument("--speakers", action="store_true", help="each line is a name, a tab or a colon, and the text")
+    parser.add_argument("--roles", metavar="LIST", help="restore only these: subject, object, possessive")
+    parser.add_argument("--resolve", action="store_true", help="give each pronoun its antecedent")
     parser.add_argument(
         "--min-score",
         type=probability,
@@ -53,7 +60,14 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> PronounsArgument
     add_line_buffered(parser, "line")
     add_model(parser)
     add_reading(parser)
-    return PronounsArguments(**vars(parser.parse_intermixed_args(words)))
+    values = vars(parser.parse_intermixed_args(words))
+    if values["given"] and values["roles"] is not None:
+        raise UsageError("--given types every marked position; leave out --roles")
+    try:
+        values["roles"] = parse_roles(values["roles"])
+    except ValueError as error:
+        raise UsageError(f"argument --roles: {error}") from error
+    return PronounsArguments(**values)
 
 
 def run(arguments: PronounsArguments) -> None:
@@ -67,7 +81,8 @@ def run(arguments: PronounsArguments) -> None:
     job = TextJob(
         given=arguments.given,
         speakers=arguments.speakers,
-        min_score=arguments.min_score,
+        wanted=Wanted(arguments.min_score, arguments.roles, arguments.resolve),
+        is_one_of_many=len(files) > 1,
         as_json=output_format == "jsonl",
         line_buffered=arguments.line_buffered,
     )

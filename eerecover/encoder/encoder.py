@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from eerecover.encoder.characters import PICTURE, fold
 from eerecover.encoder.evidence import Evidence, PieceScores
 from eerecover.encoder.schema import Labels
@@ -72,7 +74,8 @@ class Encoder:
         """Return the scores of the words that these characters are divided into."""
         ends = list(accumulate(map(len, words)))
         first, last = [0, 1, *(end + 1 for end in ends)], [0, *ends, ends[-1] + 1]
-        scores = PieceScores(*self.network.read_words(characters.states, first, last))
+        outer_states = np.hstack([characters.states[0, first[1:-1]], characters.states[0, last[1:-1]]])
+        scores = PieceScores(*self.network.read_words(characters.states, first, last), outer_states)
         _check_shape(scores.tags, len(words), len(self.labels.tags))
         _check_shape(scores.gaps, len(words) + 1, len(self.labels.gaps))
         _check_shape(scores.spans, len(words) + 1, len(words) + 1)

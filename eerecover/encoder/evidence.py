@@ -2,17 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from eerecover.encoder.schema import SENTENCE_END, Labels
-from eerecover.learn.linear import Array, log_softmax
+from eerecover.learn.linear import Array, log_softmax, softmax
 
 IMPOSSIBLE = -20.0
 # A score is told to a linear model by the steps that it reaches. Stored models were trained with these.
 _STEPS = (-8, -6, -4, -3, -2, -1, 0, 1, 2, 3, 5)
+_SCALE = 4.0  # brings probabilities and log odds to about the size of a state's numbers
 
 
 class PieceScores(NamedTuple):
@@ -22,6 +24,7 @@ class PieceScores(NamedTuple):
     gaps: Array  # by gap and kind
     spans: Array  # by start and end
     fences: Array  # from which the labels of spans are read
+    words: Array  # by word, the states of its first and last characters
 
 
 class Evidence:
@@ -35,6 +38,7 @@ class Evidence:
         for start, piece in zip(self.starts, pieces, strict=True):
             shared = gaps[start : start + len(piece.gaps)]  # the gap between two pieces is judged by both
             np.maximum(shared, piece.gaps, out=shared)
+        self._gaps = gaps
         columns = dict(zip(labels.gaps, gaps.T, strict=True))
         self._sentence_ends: list[float] = columns.pop(SENTENCE_END, np.zeros(length + 1)).tolist()
         for start in self.starts[1:]:  # neither piece has seen both sides of this comma
@@ -46,6 +50,16 @@ class Evidence:
             self._types.setdefault(role, {})[leaf_type] = column.tolist()
             roles[role] = np.logaddexp(roles[role], column) if role in roles else column
         self._roles: dict[str, list[float]] = {role: column.tolist() for role, column in roles.items()}
+
+    @cached_property
+    def states(self) -> Array:
+        """A row for each word, and one for the end: its states, its tag, and the scores of the gap before it.
+
+        The student has learnt to give what the teacher gives here, so a network that reads one can read the other.
+        """
+        words = np.vstack([np.hstack([piece.words, _SCALE * softmax(piece.tags)]) for piece in self.pieces])
+        gaps = (self._gaps.clip(_STEPS[0], _STEPS[-1]) - _STEPS[0]) / _SCALE
+        return np.hstack([np.pad(words, ((0, 1), (0, 0))), gaps]).astype(np.float16)
 
     def of_role(self, role: str, gap: int) -> float:
         """Return the score of an empty element of any type that has this role in the gap."""

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from eerecover.evaluation.scores import Counts
 from eerecover.experiments.own_brackets import mending_row, raw_text_row
-from eerecover.experiments.restoration import accuracy_of, classify_labels
+from eerecover.experiments.restoration import accuracy_of, classify_trees
 from eerecover.experiments.results import Row, Tables, percent
 from eerecover.experiments.trials import main_scores, recover_corpus, run_trial
 from eerecover.io.corpus import PARSERS, GoldDocument
 from eerecover.model.model import Model
 from eerecover.syntax.imitation import DIALECTS
 from eerecover.training.instances import read_answers
-from eerecover.training.pronoun_data import from_trees
 from eerecover.training.train import Progress
 
 _MIN_SCORES = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
@@ -96,7 +95,7 @@ def _pronoun_rows(model: Model, test: Sequence[GoldDocument]) -> list[Row]:
     """Return the pronoun network's accuracy, beside that of always giving the commonest class."""
     if model.pronouns is None:
         return []
-    confusion = classify_labels(model, (from_trees(document, model.grammar, model.lexicon) for document in test))
+    confusion = classify_trees(model, test)
     total = confusion.total()
     if not total:
         return []

@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from eerecover.doc import Candidate, Context, Doc, Prediction, docs_of
+from eerecover.doc import Context, docs_of
 from eerecover.evaluation.scores import Counts
 from eerecover.evaluation.significance import paired_p
+from eerecover.experiments.given_gaps import GappedSentence, likeliest_of, with_first_guesses
 from eerecover.experiments.results import Row, Tables, percent
-from eerecover.io.batching import bounded_batches
 from eerecover.io.corpus import GoldDocument
 from eerecover.model.model import Model
-from eerecover.pronouns.nrm.reader import BATCH_SIZE
+from eerecover.pronouns.chains import ChainStage
 from eerecover.pronouns.resolver.mentions import Mentions
 from eerecover.pronouns.resolver.problem import NOTHING, SPEAKER, Phrase, Problem
 from eerecover.pronouns.resolver.resolver import Resolver
@@ -21,7 +20,6 @@ from eerecover.training.antecedents import Answer, answers
 from eerecover.training.pronoun_data import labelled_gaps
 from eerecover.trees.empties import strip
 from eerecover.trees.labels import DROPPED_PRONOUN
-from eerecover.trees.node import EMPTY_TAG, FAILED_PARSE, Node
 
 _CURRENT_SPEAKER = "current speaker"
 _NEAREST_SUBJECT = "nearest subject"
@@ -32,15 +30,7 @@ _ALL_GENRES = "all"
 GapKey = tuple[int, int]  # the number of the tree in its document, and the gap
 
 
-class GappedSentence(NamedTuple):
-    """A sentence and the zero pronouns to resolve in it, in order."""
-
-    sentence: Sentence
-    speaker: str | None
-    gaps: list[Candidate]
-
-
-def compare_resolvers(model: Model, plain: Resolver, test: Sequence[GoldDocument]) -> Tables:
+def compare_resolvers(model: Model, plain: Resolver | None, test: Sequence[GoldDocument]) -> Tables:
     """Return the scores of the model's resolver, of ``plain``, which was trained without pronouns, and of baselines.
 
     An answer is right if it is the gold pronoun's party, or has the same last word as the linked phrase.
@@ -56,7 +46,9 @@ def resolve_document(
     model: Model, plain: Resolver | None, document: Sequence[GappedSentence], anaphoric: bool
 ) -> dict[str, list[Phrase | str]]:
     """Return each system's answer for each gap. With ``anaphoric``, every gap is known to have an antecedent."""
-    pronouns = _guess_pronouns(model, document, overt_only=anaphoric)
+    docs = with_first_guesses(model, document, must_be_overt=anaphoric)
+    classes = model.grammar.overt_pronouns if anaphoric else model.grammar.pronouns
+    pronouns = [likeliest_of(prediction, classes) for doc in docs for prediction in doc.predictions]
     remaining_pronouns = iter(pronouns)
     mentions = Mentions()
     with_pronouns: list[Problem] = []
@@ -73,35 +65,16 @@ def resolve_document(
     if plain:
         found[_WITHOUT_PRONOUNS] = plain.resolve(without_pronouns, [None] * len(pronouns), anaphoric)
     assert model.resolver  # a model has both networks, or neither
+    if isinstance(model.resolver, ChainStage):
+        chosen = {gap.prediction: choice for gap, choice in model.resolver.decide(docs, Context(), True, anaphoric)}
+        found[_WITH_PRONOUNS] = [chosen[prediction] for doc in docs for prediction in doc.predictions]
+        return found
     choices = model.resolver.ranker.resolve(with_pronouns, pronouns, anaphoric)
     found[_WITH_PRONOUNS] = [
         choice if pronoun in model.grammar.overt_pronouns else NOTHING
         for choice, pronoun in zip(choices, pronouns, strict=True)
     ]
     return found
-
-
-def _guess_pronouns(model: Model, document: Sequence[GappedSentence], overt_only: bool) -> list[str]:
-    """Return the pronoun stage's likeliest class for each gap."""
-    stage = model.require_pronouns()
-    classes = stage.network.classes
-    allowed = [number for number, name in enumerate(classes) if name in model.grammar.overt_pronouns or not overt_only]
-    docs = [_doc_of(gapped, number) for number, gapped in enumerate(document)]
-    context = Context()
-    for batch in bounded_batches(docs, BATCH_SIZE, size=lambda _: 1):
-        predictions, probabilities = stage.classify(batch, context)
-        for prediction, best in zip(predictions, probabilities[:, allowed].argmax(axis=1).tolist(), strict=True):
-            prediction.pronoun = classes[allowed[best]]
-    return [str(prediction.pronoun) for doc in docs for prediction in doc.predictions]
-
-
-def _doc_of(gapped: GappedSentence, number: int) -> Doc:
-    """Return a ``Doc`` with a ``*pro*`` in each gap. It has only what the pronoun stage reads, and so no tree."""
-    doc = Doc(FAILED_PARSE, number, gapped.speaker)
-    doc.sentence = gapped.sentence
-    leaf = Node(EMPTY_TAG, (), DROPPED_PRONOUN)
-    doc.predictions = [Prediction(gap, leaf, DROPPED_PRONOUN, score=1.0) for gap in gapped.gaps]
-    return doc
 
 
 def _nearest_subject(problem: Problem) -> Phrase | str:
@@ -112,7 +85,7 @@ def _nearest_subject(problem: Problem) -> Phrase | str:
     return NOTHING
 
 
-def _table(model: Model, plain: Resolver, test: Sequence[GoldDocument], detected: bool) -> list[Row]:
+def _table(model: Model, plain: Resolver | None, test: Sequence[GoldDocument], detected: bool) -> list[Row]:
     """Return a row for each genre. The gaps are those that the model has ``detected``, or else the gold ones."""
     by_genre: dict[str, dict[str, Counts]] = defaultdict(lambda: defaultdict(Counts))
     outcomes: dict[str, list[float]] = defaultdict(list)  # by system, 1 or 0 for each gold gap
@@ -122,7 +95,7 @@ def _table(model: Model, plain: Resolver, test: Sequence[GoldDocument], detected
         sentences = _detected_gaps(model, document) if detected else _gold_gaps(model, document, wanted)
         keys = [(number, gap.gap) for number, gapped in sentences.items() for gap in gapped.gaps]
         for system, choices in resolve_document(model, plain, list(sentences.values()), not detected).items():
-            resolved = {key: choice for key, choice in zip(keys, choices, strict=True) if choice != NOTHING}
+            resolved = {key: choice for key, choice in zip(keys, choices, strict=True) if choice is not NOTHING}
             correct = {key for key, choice in resolved.items() if key in wanted and wanted[key].accepts(choice)}
             outcomes[system] += [float(key in correct) for key in wanted]
             for genre in (document.genre, _ALL_GENRES):
@@ -132,7 +105,8 @@ def _table(model: Model, plain: Resolver, test: Sequence[GoldDocument], detected
                 counts.right += len(correct)
     genres = sorted(by_genre, key=lambda genre: (genre == _ALL_GENRES, genre))
     rows = [_row(genre, by_genre[genre], detected) for genre in genres]
-    rows[-1]["p"] = round(paired_p(outcomes[_WITHOUT_PRONOUNS], outcomes[_WITH_PRONOUNS]), 4)
+    if plain:
+        rows[-1]["p"] = round(paired_p(outcomes[_WITHOUT_PRONOUNS], outcomes[_WITH_PRONOUNS]), 4)
     return rows
 
 

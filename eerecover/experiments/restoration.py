@@ -4,18 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import mean
 
+from eerecover.doc import Context
 from eerecover.evaluation.scores import Counts
+from eerecover.experiments.given_gaps import GappedSentence, likeliest_of, unparsed_docs, with_first_guesses
 from eerecover.experiments.results import Row, Tables, percent
 from eerecover.io.batching import bounded_batches
+from eerecover.io.corpus import GoldDocument
 from eerecover.model.model import Model
 from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
-from eerecover.pronouns.restoration import Request
+from eerecover.pronouns.requests import Request, Wanted
 from eerecover.recoverer import Recoverer
 from eerecover.syntax.grammar import Grammar
 from eerecover.text.turns import Mark, Passage
 from eerecover.training.corpora import Labelled
-from eerecover.training.pronoun_data import LabelledDocument, from_text, from_trees
+from eerecover.training.pronoun_data import LabelledDocument, from_text, labelled_sentences
 from eerecover.training.train import Progress
 
 Confusion = Counter[tuple[str, str]]  # how often each pair of a gold class and the model's class occurs
@@ -26,17 +29,16 @@ def measure_restoration(model: Model, test: Labelled, progress: Progress) -> Tab
 
     Each file is a domain, and the model is not told which.
     """
-    grammar, lexicon = model.grammar, model.lexicon
+    grammar = model.grammar
     by_file, confusion = _score_files(Recoverer(model), test.passages, progress)
-    texts = []
-    if _has_abstract_labels(test.passages, grammar):
-        texts = [from_text(passage, grammar, lexicon) for passage in test.passages]
-    trees = [from_trees(document, grammar, lexicon) for document in test.documents]
+    texts = test.passages if _has_abstract_labels(test.passages, grammar) else []
     return {
         "overt pronouns in text: accuracy at given positions, and P, R and F of position and pronoun": by_file,
         "confusion at given positions (rows are gold)": _confusion_rows(confusion, grammar.overt_pronouns),
-        "all 14 classes at given positions, text with abstract labels": _class_rows(model, texts),
-        "all 14 classes at given positions, trees": _class_rows(model, trees),
+        "all 14 classes at given positions, text with abstract labels": _class_rows(
+            grammar, classify_text(model, texts)
+        ),
+        "all 14 classes at given positions, trees": _class_rows(grammar, classify_trees(model, test.documents)),
     }
 
 
@@ -46,11 +48,37 @@ def accuracy_of(confusion: Confusion) -> float:
     return percent(right, confusion.total())
 
 
-def classify_labels(model: Model, documents: Iterable[LabelledDocument]) -> Confusion:
-    """Compare each label with the model's likeliest class at its position, abstract classes included.
+def classify_trees(model: Model, corpus: Iterable[GoldDocument]) -> Confusion:
+    """Compare the class of each ``*pro*`` of the gold trees with the one that the model gives it."""
+    confusion: Confusion = Counter()
+    for document in corpus:
+        labelled = list(labelled_sentences(document, model.grammar, model.lexicon))
+        gapped = [
+            GappedSentence(sentence, document.speaker(number), [gap for gap, _ in gaps])
+            for number, sentence, gaps in labelled
+        ]
+        docs = with_first_guesses(model, gapped, must_be_overt=False)
+        if model.resolver:
+            model.resolver.annotate(docs, Context())
+        gold = [pronoun for _, _, gaps in labelled for _, pronoun in gaps]
+        confusion.update(zip(gold, [str(gap.pronoun) for doc in docs for gap in doc.predictions], strict=True))
+    return confusion
 
-    Text has no trees, and so no ``Doc`` for the pronoun stage. This asks the stage's reader instead.
-    """
+
+def classify_text(model: Model, passages: Iterable[Passage]) -> Confusion:
+    """Compare each label of a text with the network's likeliest class at its position, abstract classes included."""
+    if not model.require_pronouns().network.state_width:
+        return _classify_words(model, (from_text(passage, model.grammar, model.lexicon) for passage in passages))
+    confusion: Confusion = Counter()
+    for passage in passages:
+        docs = Recoverer(model).annotate(unparsed_docs(passage))
+        guesses = [likeliest_of(gap, model.grammar.pronouns) for doc in docs for gap in doc.marked]
+        confusion.update(zip([mark.pronoun for mark in passage.marks_in_order()], guesses, strict=True))
+    return confusion
+
+
+def _classify_words(model: Model, documents: Iterable[LabelledDocument]) -> Confusion:
+    """Do the same for a network that reads no encoder. Its text has no trees, so this asks the stage's reader."""
     confusion: Confusion = Counter()
     stage = model.require_pronouns()
     for document in documents:
@@ -58,7 +86,7 @@ def classify_labels(model: Model, documents: Iterable[LabelledDocument]) -> Conf
         line = None
         for batch in bounded_batches(document.lines, BATCH_SIZE, size=lambda _: 1):
             lines, gaps, gold = [], [], []
-            for number, (words, speaker, labels) in enumerate(batch):
+            for number, (words, speaker, labels, _) in enumerate(batch):
                 line = Line(words, speaker, line, stage.network.vocabulary.persons)
                 lines.append(line)
                 gaps += [Gap(number, label.position, label.cues) for label in labels]
@@ -109,7 +137,7 @@ def _type_given_positions(recoverer: Recoverer, lines: Sequence[tuple[Request, l
     """Compare the labels with what ``eerecover pronouns --given`` finds at their positions."""
     requests = (request._replace(given=[mark.offset for mark in marks]) for request, marks in lines)
     confusion: Confusion = Counter()
-    for (_, marks), (_, restored) in zip(lines, recoverer.restore_requests(requests), strict=True):
+    for (_, marks), (_, restored) in zip(lines, recoverer.restore_requests(requests, Wanted()), strict=True):
         confusion.update((mark.pronoun, found.pronoun) for mark, found in zip(marks, restored.pronouns, strict=True))
     return confusion
 
@@ -119,7 +147,7 @@ def _find_pronouns(recoverer: Recoverer, lines: Sequence[tuple[Request, list[Mar
     pronouns = Counts()
     positions = Counts()
     overt = recoverer.model.grammar.overt_pronouns
-    results = recoverer.restore_requests(request for request, _ in lines)
+    results = recoverer.restore_requests((request for request, _ in lines), Wanted())
     for (_, marks), (_, restored) in zip(lines, results, strict=True):
         found = [(item.offset, item.pronoun) for item in restored.pronouns if item.pronoun in overt]
         pronouns.add([(mark.offset, mark.pronoun) for mark in marks], found)
@@ -138,13 +166,12 @@ def _confusion_rows(confusion: Confusion, classes: Sequence[str]) -> list[Row]:
     return [{"gold": gold, **{guess: confusion[gold, guess] for guess in classes}} for gold in classes]
 
 
-def _class_rows(model: Model, documents: Iterable[LabelledDocument]) -> list[Row]:
+def _class_rows(grammar: Grammar, confusion: Confusion) -> list[Row]:
     """Return each class's accuracy, which is its recall, and its precision."""
-    confusion = classify_labels(model, documents)
     if not confusion:
         return []
     rows: list[Row] = []
-    for name in model.grammar.pronouns:
+    for name in grammar.pronouns:
         labelled = sum(count for (gold, _), count in confusion.items() if gold == name)
         guessed = sum(count for (_, guess), count in confusion.items() if guess == name)
         right = confusion[name, name]

@@ -144,4 +144,7 @@ def _run_resolution(settings: ResolutionSettings, data: ExperimentData) -> Resul
         for reads_pronouns in (False, True)
     )
     tables = compare_resolvers(replace(model, resolver=ResolverStage(with_pronouns)), without_pronouns, test)
+    tables |= {
+        f"the model's own resolver, {title}": rows for title, rows in compare_resolvers(model, None, test).items()
+    }
     return Results(tables, data.sizes)

@@ -80,7 +80,7 @@ class Split:
         padding = [0] * _MAX_WINDOW
         for document in documents:
             line = None
-            for words, speaker, labels in document.lines:
+            for words, speaker, labels, _ in document.lines:
                 line = Line(words, speaker, line, self._persons)
                 numbers = [self.word_numbers.setdefault(word, len(self.word_numbers)) for word in words]
                 padded = padding + numbers + padding

@@ -13,6 +13,7 @@ from eerecover.io.folders import walk_folder
 from eerecover.io.lines import split_lines
 from eerecover.io.prose import ProseReader
 from eerecover.io.reader import Record, read_records
+from eerecover.io.spoken import SUBTITLE_SUFFIXES, SpokenText
 
 _GENRE_SUFFIXES = (".nw", ".mz", ".bn", ".bc", ".wb", ".df", ".sc", ".cs")  # of CTB 8 and 9
 CTB_SUFFIXES = (".fid", *_GENRE_SUFFIXES)  # .fid is CTB 5's
@@ -37,6 +38,7 @@ class TreeFile:
     in_folder: bool = False
     line_buffered: bool = False  # whether each tree from a pipe is given as it arrives, and then the end of its line
     prose: ProseReader | None = None  # its reader, if it holds raw text and not trees
+    spoken: SpokenText | None = None  # and then its lines, once reading has begun
     is_container: bool = False  # known once reading has begun
     has_trees: bool = False  # likewise
     encoding_warning: str | None = None  # known once the file is read
@@ -109,7 +111,8 @@ class TreeFile:
     def _read(self, text: Iterator[str], skim: bool) -> Iterator[Record]:
         """Return the records of the text, from the reader that its format needs."""
         if self.prose:
-            return self.prose(text, self.name, self.line_buffered)
+            self.spoken = SpokenText(split_lines(text, self.name), self.name, self.prose.speakers, self.line_buffered)
+            return self.prose(self.spoken, self.name, self.line_buffered)
         opening = read_opening(text)
         pieces = chain([opening], text)
         contained = read_container(opening, split_lines(pieces, self.name), self.name)
@@ -156,7 +159,7 @@ def list_inputs(
 
     A folder gives its files with a treebank's extension or, if it has none of those, all its files. ``sidecars`` are
     the extensions that the caller reads beside them. ``why_not_read`` may give a reason to leave out a folder's file.
-    With ``is_text``, a folder gives its .txt files or, if it has none, all that are not named as trees.
+    With ``is_text``, a folder gives its .txt files and subtitles or, if it has none, all that are not named as trees.
     """
     listing = Listing()
     for name in names:
@@ -197,7 +200,7 @@ def _list_folder(folder: Path, encoding: str | None, why_not_read: Callable[[Pat
 
 def _texts_of(folder: Listing) -> Listing:
     """Return those of a folder's files that hold raw text."""
-    texts = [file for file in folder.files if file.suffix == ".txt"]
+    texts = [file for file in folder.files if file.suffix in (".txt", *SUBTITLE_SUFFIXES)]
     texts = texts or [file for file in folder.files if not is_named_as_trees(file)]
     others = {file.path for file in folder.files} - {file.path for file in texts}
     return Listing(texts, folder.left_out | {path: "not named .txt" for path in others if path})

@@ -53,13 +53,3 @@ def split_lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
     rest = rest.lstrip("\ufeff")
     if rest:
         yield number + 1, rest
-
-
-def split_speaker(line: str, place: str) -> tuple[str | None, str]:
-    """Return the name and the text of a line that has a tab between them. A blank line has no speaker."""
-    if not line.strip():
-        return None, line
-    speaker, tab, text = line.partition("\t")
-    if not tab:
-        raise InputError(f"{place}: no tab here; write a name, a tab and the text, or leave out --speakers")
-    return speaker, text

@@ -32,7 +32,9 @@ class RawSentence(NamedTuple):
     text: str
     line: int  # from 1
     start: int  # the characters before it in its line
+    turn: int = 0  # one more than for the text before it, whatever lines lie between, as in subtitles
     segmented: bool = False  # whether its spaces divide the words
+    marks: tuple[int, ...] = ()  # sorted offsets in ``text`` at which the user wants a pronoun; no word crosses one
 
     @property
     def expected_nodes(self) -> int:

@@ -123,6 +123,8 @@ class _TargetWriter:
         for number, file in enumerate(self._files):
             if file.encoding_warning:
                 self._reporter.warn(file.encoding_warning)
+            if file.spoken and (warning := file.spoken.warning()):
+                self._reporter.warn(warning)
             if number not in self._files_with_output:
                 self._reporter.warn(f"{file.name}: no trees in this file, so it is left out")
                 self._summary.left_out += 1

@@ -24,6 +24,7 @@ from eerecover.model import schema
 from eerecover.model.archive import Arrays, damaged, read_archive
 from eerecover.model.model import Model
 from eerecover.model.upgrade import NewerFormatError, read_header
+from eerecover.pronouns.chains import ChainStage
 from eerecover.pronouns.nrm.inputs import Vocabulary
 from eerecover.pronouns.nrm.network import PronounNetwork
 from eerecover.pronouns.resolver.resolver import Resolver
@@ -87,9 +88,9 @@ class _ModelBuilder:
         commas = CommaStage(self._binary_model(self._stage(schema.StoredCommaStage).classifier))
         clauses = ClauseStage(self._binary_model(self._stage(schema.StoredClauseStage).classifier))
         empties = self._empty_element_stage(self._stage(schema.StoredEmptyElementStage))
-        pronouns, resolver = self._pronoun_stages() if self._grammar.pronouns else (None, None)
         has_encoder = any(isinstance(stage, schema.StoredEncoderStage) for stage in header.stages)
         encoder = self._encoder(self._stage(schema.StoredEncoderStage)) if has_encoder else None
+        pronouns, resolver = self._pronoun_stages(encoder) if self._grammar.pronouns else (None, None)
         return Model(self._grammar, header.lexicon, commas, clauses, empties, pronouns, resolver, encoder, header.about)
 
     def _encoder(self, stored: schema.StoredEncoderStage) -> Encoder:
@@ -149,16 +150,17 @@ class _ModelBuilder:
                     raise ModelError(f"{kind!r} is no kind of empty element")
         return CtbInventory(kinds, stored.min_subject_probability)
 
-    def _pronoun_stages(self) -> tuple[PronounStage, ResolverStage]:
+    def _pronoun_stages(self, encoder: Encoder | None) -> tuple[PronounStage, ResolverStage | ChainStage]:
         pronouns, resolver = self._stage(schema.StoredPronounStage), self._stage(schema.StoredResolverStage)
         if self._header.vectors is None:
             raise ModelError("it lacks its word vectors")
         vectors = WordVectors(self._header.vectors.words, self._weights(self._header.vectors.matrix))
         vocabulary = Vocabulary(vectors, pronouns.characters, pronouns.cues, self._grammar.persons)
-        return (
-            PronounStage(PronounNetwork(pronouns.classes, vocabulary, self._layers(pronouns.weights))),
-            ResolverStage(Resolver(vectors, resolver.features, self._layers(resolver.weights))),
-        )
+        network = PronounNetwork(pronouns.classes, vocabulary, self._layers(pronouns.weights))
+        ranker = Resolver(vectors, resolver.features, self._layers(resolver.weights))
+        if network.state_width != ranker.state_width or (network.state_width and encoder is None):
+            raise ModelError("its pronoun network and its resolver do not fit its encoder")
+        return PronounStage(network), ChainStage(ranker) if ranker.state_width else ResolverStage(ranker)
 
     def _layers(self, names: dict[str, str]) -> dict[str, Array]:
         """Return a network's weights by layer, given the name of each layer's array."""

@@ -7,6 +7,7 @@ from eerecover.clauses.stages import ClauseStage, CommaStage
 from eerecover.empties.stage import EmptyElementStage
 from eerecover.encoder.encoder import Encoder
 from eerecover.errors import ModelError
+from eerecover.pronouns.chains import ChainStage
 from eerecover.pronouns.stages import PronounStage, ResolverStage
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
@@ -22,7 +23,7 @@ class Model:
     clauses: ClauseStage
     empties: EmptyElementStage
     pronouns: PronounStage | None = None
-    resolver: ResolverStage | None = None
+    resolver: ResolverStage | ChainStage | None = None  # the second, if it reads the encoder
     encoder: Encoder | None = None  # the comma and empty-element stages were trained with its evidence, if it has one
     about: dict[str, Any] = field(default_factory=dict)  # how it was trained
 

@@ -11,7 +11,7 @@ from eerecover.io.reader import RawSentence
 from eerecover.parser.chart import Chart
 from eerecover.parser.mending import mend
 from eerecover.parser.phrases import Phrases
-from eerecover.parser.shapes import join_pieces, with_one_subject, within_depth
+from eerecover.parser.shapes import join_pieces, with_one_subject, with_tagged_subjects, within_depth
 from eerecover.parser.spans import build_phrases
 from eerecover.parser.words import ParsedPiece, read_in_pieces
 from eerecover.syntax.language import is_foreign
@@ -43,9 +43,10 @@ class ParseStage:
 
     def _parse(self, doc: Doc, sentence: RawSentence) -> None:
         grammar = self._encoder.grammar
-        pieces = list(read_in_pieces(sentence.text, sentence.segmented, self._encoder))
+        pieces = list(read_in_pieces(sentence, self._encoder))
         trees = [self._tree_of(piece, sentence.text) for piece in pieces]
-        doc.tree = Node(ROOT, (with_one_subject(join_pieces(trees, grammar), grammar),))
+        doc.tree = Node(ROOT, (with_tagged_subjects(with_one_subject(join_pieces(trees, grammar), grammar), grammar),))
+        doc.pauses = frozenset(sentence.start + start for p in pieces for start, end in p.offsets if start == end)
         pieces = [piece.without_spaces() for piece in pieces]
         doc.offsets = [(sentence.start + start, sentence.start + end) for p in pieces for start, end in p.offsets]
         doc.evidence = Evidence([piece.scores for piece in pieces], self._encoder.labels)

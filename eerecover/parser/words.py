@@ -1,8 +1,9 @@
 """From a sentence's characters to its words, in pieces that fit the chart (Kong & Zhou 5.2)."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import regex
 
 from eerecover.encoder.encoder import MAX_PIECE, PAUSE, CharacterScores, Encoder
 from eerecover.encoder.evidence import Evidence, PieceScores
+from eerecover.io.reader import RawSentence
 from eerecover.text.segmentation import spaces_divide_clauses
 
 # An atom is never divided: an address, a run of letters and digits, a repeated dash, or one character as a reader
@@ -51,16 +53,16 @@ class ParsedPiece(NamedTuple):
         words = [number for number, (start, end) in enumerate(self.offsets) if start < end]
         if len(words) == len(self.offsets):
             return self
-        tags, gaps, spans, fences = self.scores
+        tags, gaps, spans, fences, states = self.scores
         firsts = [0, *(word + 1 for word in words)]
         spans = np.maximum.reduceat(np.maximum.reduceat(spans, firsts, axis=0), firsts, axis=1)
-        scores = PieceScores(tags[words], np.maximum.reduceat(gaps, firsts), spans, fences[firsts])
+        scores = PieceScores(tags[words], np.maximum.reduceat(gaps, firsts), spans, fences[firsts], states[words])
         return ParsedPiece([self.offsets[word] for word in words], scores)
 
 
-def read_in_pieces(text: str, segmented: bool, encoder: Encoder) -> Iterator[ParsedPiece]:
-    """Yield the words of a sentence with their scores. With ``segmented``, its spaces alone divide the words."""
-    atoms = list(_atoms(text, segmented, encoder))
+def read_in_pieces(sentence: RawSentence, encoder: Encoder) -> Iterator[ParsedPiece]:
+    """Yield the words of a sentence with their scores."""
+    atoms = list(_atoms(sentence, encoder))
     done = 0
     while done < len(atoms):
         if atoms[done].start == atoms[done].end:  # no piece starts with a space
@@ -72,22 +74,30 @@ def read_in_pieces(text: str, segmented: bool, encoder: Encoder) -> Iterator[Par
         done += len(piece)
 
 
-def _atoms(text: str, segmented: bool, encoder: Encoder) -> Iterator[Atom]:
+def _atoms(sentence: RawSentence, encoder: Encoder) -> Iterator[Atom]:
     """Yield the atoms of a sentence. In chat and subtitles, a space between Chinese characters stands for a comma."""
+    text, marks = sentence.text, sentence.marks
     is_chinese, has_pauses = encoder.grammar.script.match, spaces_divide_clauses(text, encoder.grammar)
     previous = ""
     for run in _NOT_SPACE.finditer(text):
-        if segmented:
+        if sentence.segmented:
             yield Atom(run.start(), run.end(), encoder.spell(run[0]), True)
             continue
         if has_pauses and is_chinese(previous[-1:]) and is_chinese(run[0]):
             yield Atom(run.start(), run.start(), PAUSE, True)
         previous = run[0]
-        follows_boundary = True
-        for found in _ATOM.finditer(text, *run.span()):
-            stands_alone = _STANDS_ALONE.match(found[0]) is not None
-            yield Atom(found.start(), found.end(), encoder.spell(found[0]), follows_boundary or stands_alone or None)
-            follows_boundary = stands_alone
+        inner_marks = marks[bisect_right(marks, run.start()) : bisect_left(marks, run.end())]
+        for start, end in pairwise([run.start(), *inner_marks, run.end()]):
+            yield from _atoms_between(text, start, end, encoder)
+
+
+def _atoms_between(text: str, start: int, end: int, encoder: Encoder) -> Iterator[Atom]:
+    """Yield the atoms between two boundaries of words."""
+    follows_boundary = True
+    for found in _ATOM.finditer(text, start, end):
+        stands_alone = _STANDS_ALONE.match(found[0]) is not None
+        yield Atom(found.start(), found.end(), encoder.spell(found[0]), follows_boundary or stands_alone or None)
+        follows_boundary = stands_alone
 
 
 def _as_many_as_fit(atoms: list[Atom], start: int) -> list[Atom]:

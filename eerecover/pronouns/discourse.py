@@ -9,6 +9,9 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from eerecover.learn.linear import Array
 from eerecover.syntax.persons import Persons
 
 # In lines: no mention, guess or speaker is remembered for longer, and a document's opening ends here at the latest.
@@ -21,6 +24,7 @@ _OPENING_LINES = 10  # in which it matters whether a line's number is odd or eve
 _MAX_CLAUSE_WORDS = 24  # that are searched for the end of a clause
 _LEADING_WORDS = 2  # a mention among a clause's first so many words is taken for its subject
 _MAX_TITLE_WORDS = 3
+_MAX_QUOTED_LINES = 8  # after which a quotation counts as closed
 
 
 class Mention(NamedTuple):
@@ -34,10 +38,20 @@ class Mention(NamedTuple):
     speaker: str | None
 
 
+class Encoded(NamedTuple):
+    """What a network that reads the encoder is told of a sentence, beside its words."""
+
+    states: Array  # from ``Evidence.states``
+    text_line: int | None = None  # the number of its line, if it was raw text
+
+
 class Line:
     """A sentence or turn. It keeps a bounded summary of what came before, and no link to it."""
 
-    __slots__ = ("earlier", "mentions", "number", "opening", "quoted", "speaker", "turn", "words", "words_before")
+    __slots__ = (
+        "earlier", "first_text_line", "mentions", "number", "opening", "quote_start", "quoted", "speaker",
+        "starts_quoted", "states", "text_line", "turn", "words", "words_before",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -46,6 +60,7 @@ class Line:
         previous: "Line | None",
         persons: Persons,
         number: int | None = None,
+        encoded: Encoded | None = None,
     ) -> None:
         """``number`` is by default the one after that of ``previous``."""
         if number is None:
@@ -53,16 +68,27 @@ class Line:
         self.words = words
         self.speaker = speaker
         self.number: int = number
+        self.states = encoded.states if encoded else None
+        # The line of text that it stands in, counted from its document's first. Each tree is one.
+        text_line = number if encoded is None or encoded.text_line is None else encoded.text_line
+        self.first_text_line: int = previous.first_text_line if previous else text_line - number
+        self.text_line: int = text_line - self.first_text_line
+        self.quote_start: int | None = None  # the number of the line that opened a quotation which is still open
         self.turn = "first"  # or else how its speaker relates to the one before
         self.words_before = 0  # in the document
         self.earlier: list[Mention] = []  # the last mentions of earlier lines
         if previous:
             self.turn = compare_speakers(previous.speaker, speaker)
+            if encoded and self.text_line == previous.text_line:
+                self.turn = "goes on"
+            if encoded and (self.turn == "goes on" or encoded.text_line is None):
+                self.quote_start = previous.quote_start
             self.words_before = previous.words_before + len(previous.words)
             recent = (previous.earlier + previous.mentions)[-_EARLIER_MENTIONS:]
             self.earlier = [mention for mention in recent if number - mention.line <= HORIZON]
         self.mentions: list[Mention] = []
         self.quoted: list[bool] = []  # for each word, whether a quotation is open after it
+        self.starts_quoted = self.quote_start is not None and number - self.quote_start <= _MAX_QUOTED_LINES
         self._find_mentions_and_quotes(persons)
         self.opening: frozenset[str] = self._opening_traits(previous)
 
@@ -73,11 +99,17 @@ class Line:
         short = copy.copy(self)
         short.words = [*self.words[:first], *self.words[-last:]]
         short.quoted = self.quoted[:first] + self.quoted[-last:]
+        if self.states is not None:
+            short.states = np.vstack([self.states[:first], self.states[-last - 1 :]])
         short.mentions = []  # their positions no longer hold, and the next line has its own copy
         return short
 
+    def is_quoted(self, gap: int) -> bool:
+        """Return whether a quotation is open after so many words."""
+        return self.quoted[gap - 1] if gap else self.starts_quoted
+
     def _find_mentions_and_quotes(self, persons: Persons) -> None:
-        quoted = False
+        quoted = self.starts_quoted
         clause_start = 0
         for position, word in enumerate(self.words):
             if trait := persons.trait(word):
@@ -85,8 +117,12 @@ class Line:
                 self.mentions.append(Mention(position, trait, leads, quoted, self.number, self.speaker))
             elif word in persons.clause_ends:
                 clause_start = position + 1
-                quoted = word in persons.opening_quotes or (quoted and word not in persons.closing_quotes)
+                quoted = quoted and word not in persons.closing_quotes
+                if persons.opens_quote(word, self.words[position - 1] if position else ""):
+                    quoted, self.quote_start = True, self.number
             self.quoted.append(quoted)
+        if not quoted:
+            self.quote_start = None
 
     def _opening_traits(self, previous: "Line | None") -> frozenset[str]:
         """Return the traits of those whom the document's opening has mentioned, up to the end of this line."""
@@ -132,8 +168,8 @@ def word_cues(line: Line, gap: int, persons: Persons) -> list[str]:
         mood = "command"
     else:
         mood = "statement"
-    quoted = gap > 0 and line.quoted[gap - 1]
-    turn = f"{line.number % 2} {min(line.number, 4)}" if line.number < _OPENING_LINES else "late"
+    quoted = line.is_quoted(gap)
+    turn = f"{line.text_line % 2} {min(line.text_line, 4)}" if line.number < _OPENING_LINES else "late"
     return [
         f"first={first}",
         f"first two={first} {second}",

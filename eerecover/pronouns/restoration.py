@@ -1,8 +1,6 @@
-"""Restoring dropped pronouns in plain text, with no parser."""
+"""Restoring dropped pronouns in plain text, with no parser: the paper's position network looks at every gap."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -11,55 +9,17 @@ from eerecover.io.batching import bounded_batches
 from eerecover.learn.linear import Array, sigmoid
 from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.nrm.reader import BATCH_SIZE, Reader
+from eerecover.pronouns.requests import Request, Wanted, not_yet_marked
 from eerecover.pronouns.stages import PronounStage
+from eerecover.pronouns.word_constraints import within_constraints
 from eerecover.records import Pronoun, Restored
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.marks import MarkedLine
 from eerecover.text.segmentation import Piece, locate, segment
-from eerecover.trees.labels import DROPPED_PRONOUN
 
-MIN_PRONOUN_SCORE = 0.3  # of a position and its pronoun together, unless the user names another
 _MIN_POSITION_SCORE = 0.2  # a less likely gap is not typed at all
 _SURE_POSITION_SCORE = 0.5  # a likelier gap is typed even if its neighbour is likelier still
-
-
-class Request(NamedTuple):
-    """A line to restore; a blank one ends a document. ``given`` has the offsets to type, or is None to find them."""
-
-    text: str
-    speaker: str | None = None
-    given: Sequence[int] | None = None
-
-    def is_blank(self) -> bool:
-        """Return whether the line has no text, no marks and no speaker."""
-        return not (self.text.strip() or self.given or self.speaker)
-
-
-def marked_request(line: str, speaker: str | None = None) -> Request:
-    """Return the request for a line that has ``*pro*`` at each position to type.
-
-    >>> marked_request("*pro*买了*pro*吗")
-    Request(text='买了吗', speaker=None, given=[0, 2])
-    """
-    parts = line.split(DROPPED_PRONOUN)
-    return Request("".join(parts), speaker, list(accumulate(map(len, parts[:-1]))))
-
-
-def with_pronouns(restored: Restored, grammar: Grammar) -> str:
-    """Return the line with its overt pronouns in square brackets.
-
-    >>> with_pronouns(Restored("忘了伞", (Pronoun(0, "我", 0.9, False), Pronoun(2, "我", 0.8, True))), chinese)
-    '[我]忘了[我的]伞'
-    """
-    parts = []
-    copied = 0
-    for found in restored.pronouns:
-        if found.pronoun in grammar.overt_pronouns:
-            particle = grammar.persons.possessive if found.possessive else ""
-            parts += [restored.text[copied : found.offset], f"[{found.pronoun}{particle}]"]
-            copied = found.offset
-    return "".join([*parts, restored.text[copied:]])
 
 
 class _Position(NamedTuple):
@@ -93,13 +53,11 @@ class _RequestPart(NamedTuple):
 class PronounRestorer:
     """Finds the gaps in lines of plain text, and gives each its pronoun."""
 
-    def __init__(
-        self, stage: PronounStage, grammar: Grammar, lexicon: Lexicon, min_score: float = MIN_PRONOUN_SCORE
-    ) -> None:
+    def __init__(self, stage: PronounStage, grammar: Grammar, lexicon: Lexicon, wanted: Wanted) -> None:
         self._stage = stage
         self._grammar = grammar
         self._lexicon = lexicon
-        self._min_score = min_score
+        self._min_score, self._roles = wanted.min_score, wanted.roles
         self._classes = stage.network.classes
         self._to_overt = _overt_class_matrix(self._classes, grammar)
 
@@ -121,7 +79,7 @@ class PronounRestorer:
             for part, pronouns in zip(batch, self._restore_batch(reader, batch), strict=True):
                 found += pronouns
                 if part.is_last:
-                    yield part.request, Restored(part.request.text, _not_yet_marked(found, part))
+                    yield part.request, Restored(part.request.text, not_yet_marked(found, part.marked, part.is_given))
                     found = []
 
     def _split(self, requests: Iterable[Request]) -> Iterator[_RequestPart]:
@@ -149,13 +107,13 @@ class PronounRestorer:
         gaps: list[Gap] = []
         positions: list[_Position] = []
         for number, part in enumerate(batch):
-            found = part.given if part.is_given else self._likely_positions(part, odds[number])
+            found = part.given if part.is_given else self._likely_positions(part, odds[number][:, 0])
             gaps += [Gap(number, position.words) for position in found]
             positions += found
 
         guesses = reader.pronouns(gaps)
         overt = guesses.classes @ self._to_overt
-        results: list[list[Pronoun]] = [[] for _ in batch]
+        results: list[list[tuple[int, Pronoun]]] = [[] for _ in batch]
         for row, (gap, position) in enumerate(zip(gaps, positions, strict=True)):
             is_given = batch[gap.line].is_given
             # The user who marks a position wants a word for it, so the abstract classes are left out there.
@@ -164,8 +122,13 @@ class PronounRestorer:
             score = position.probability * float(probabilities.max())
             if is_given or score >= self._min_score:
                 possessive = bool(guesses.possessive[row] > 0) and pronoun in self._grammar.overt_pronouns
-                results[gap.line].append(Pronoun(position.offset, pronoun, round(score, 4), possessive))
-        return results
+                results[gap.line].append((gap.position, Pronoun(position.offset, pronoun, round(score, 4), possessive)))
+        return [
+            [pronoun for _, pronoun in found]
+            if part.is_given
+            else within_constraints(found, part.piece.words, self._roles, self._grammar)
+            for part, found in zip(batch, results, strict=True)
+        ]
 
     def _likely_positions(self, part: _RequestPart, odds: Array) -> list[_Position]:
         """Return each gap that is likely enough, and likelier than those beside it."""
@@ -177,14 +140,6 @@ class PronounRestorer:
         is_likely = scores >= min(self._min_score, _MIN_POSITION_SCORE)
         chosen = np.flatnonzero(is_likely & (is_peak | (scores > _SURE_POSITION_SCORE)))
         return [_Position(words, part.piece.offsets[words], float(scores[words])) for words in chosen.tolist()]
-
-
-def _not_yet_marked(found: list[Pronoun], part: _RequestPart) -> tuple[Pronoun, ...]:
-    """Return the pronouns that the request's line has no mark for, at their offsets in that line."""
-    marked = part.marked
-    taken = set(marked.marks) if part.is_given else marked.taken([pronoun.offset for pronoun in found])
-    new = [pronoun for pronoun in found if pronoun.offset not in taken]
-    return tuple(replace(pronoun, offset=marked.in_line(pronoun.offset)) for pronoun in new)
 
 
 def _overt_class_matrix(classes: Sequence[str], grammar: Grammar) -> Array:

@@ -4,28 +4,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from eerecover.doc import Context, Doc, Prediction
+from eerecover.errors import ModelError
 from eerecover.learn.linear import Array
-from eerecover.pronouns.discourse import Gap, Line
+from eerecover.pronouns.discourse import Encoded, Gap, Line
 from eerecover.pronouns.nrm.network import PronounNetwork
 from eerecover.pronouns.nrm.reader import NetworkReader, Reader
+from eerecover.pronouns.places import (
+    add_likely_places,
+    add_marked_places,
+    dropped_pronouns,
+    likeliest_roles,
+    marked_gaps,
+)
 from eerecover.pronouns.resolver.mentions import Mentions
 from eerecover.pronouns.resolver.problem import HEARER, SPEAKER, Phrase, Problem
 from eerecover.pronouns.resolver.resolver import Resolver
 from eerecover.pronouns.tree_cues import TreeContext
 from eerecover.records import Antecedent, Speaker
-from eerecover.trees.labels import DROPPED_PRONOUN
 
 if TYPE_CHECKING:
     from eerecover.pronouns.bert.adapted import AdaptedBert
-
-
-def dropped_pronouns(doc: Doc) -> list[Prediction]:
-    """Return the sentence's ``*pro*`` elements. In one gap, an object comes ahead of the next verb's subject."""
-    if doc.is_context:
-        return []
-    dropped = [prediction for prediction in doc.predictions if prediction.type == DROPPED_PRONOUN]
-    return sorted(dropped, key=lambda prediction: (prediction.candidate.gap, prediction.candidate.role))
 
 
 @dataclass(slots=True)
@@ -50,40 +51,56 @@ class PronounStage:
         return self.bert.reader(reader) if self.bert else reader
 
     def annotate(self, docs: Sequence[Doc], context: Context) -> None:
-        """Give each untyped ``*pro*`` of the batch its likeliest pronoun."""
-        dropped, probabilities = self.classify(docs, context)
-        numbers = probabilities.argmax(axis=1).tolist()
-        scores = probabilities.max(axis=1).tolist()
-        for prediction, number, score in zip(dropped, numbers, scores, strict=True):
-            if not prediction.pronoun:
-                prediction.pronoun = self.network.classes[number]
-                prediction.pronoun_score = score
-
-    def classify(self, docs: Sequence[Doc], context: Context) -> tuple[list[Prediction], Array]:
-        """Return the batch's ``*pro*`` elements, and for each a row with the probability of each class.
+        """Give each untyped dropped pronoun of the batch its likeliest class.
 
         The model is shown every one, typed already or not, so that no answer depends on which are.
         """
         memory = context.memory(self._new_memory)
-        persons = self.network.vocabulary.persons
-        lines: list[Line] = []
+        lines = [self._next_line(doc, memory) for doc in docs]
+        memory.reader.read(lines)
+        if self.network.state_width and any(doc.text for doc in docs):
+            for doc, odds in zip(docs, memory.reader.positions(), strict=True):
+                _add_places(doc, odds)
         gaps: list[Gap] = []
         dropped: list[Prediction] = []
         for position, doc in enumerate(docs):
             if doc.number == 0:
                 memory.trees = TreeContext()
-                memory.last_line = None
             memory.trees.add(doc.sentence)
-            memory.last_line = Line(doc.sentence.words, doc.speaker, memory.last_line, persons, doc.number)
-            lines.append(memory.last_line)
             for prediction in dropped_pronouns(doc):
                 dropped.append(prediction)
                 gaps.append(Gap(position, prediction.candidate.gap, memory.trees.cues(prediction.candidate)))
-        memory.reader.read(lines)
-        return dropped, memory.reader.pronouns(gaps).classes
+        for prediction, row in zip(dropped, memory.reader.pronouns(gaps).classes.tolist(), strict=True):
+            if not prediction.pronoun:
+                prediction.pronoun_probabilities = dict(zip(self.network.classes, row, strict=True))
+                prediction.pronoun_score = max(row)
+                prediction.pronoun = self.network.classes[row.index(prediction.pronoun_score)]
+
+    def _next_line(self, doc: Doc, memory: _PronounMemory) -> Line:
+        """Return the sentence as the network reads it."""
+        encoded = None
+        if width := self.network.state_width:
+            states = doc.evidence.states if doc.evidence else np.zeros((1, width), np.float32)  # it has no words
+            if states.shape[1] != width:
+                raise ModelError("the model's pronoun network does not fit its encoder; copy the model again")
+            encoded = Encoded(states, doc.text.turn if doc.text else None)
+        previous = memory.last_line if doc.number else None
+        persons = self.network.vocabulary.persons
+        memory.last_line = Line(doc.sentence.words, doc.speaker, previous, persons, doc.number, encoded)
+        return memory.last_line
 
     def _new_memory(self) -> _PronounMemory:
         return _PronounMemory(self.reader(), TreeContext())
+
+
+def _add_places(doc: Doc, odds: Array) -> None:
+    """Give a sentence of raw text the places that its user marked, or else those that are likely."""
+    if doc.text is None or doc.is_context:
+        return
+    if doc.text.marks:
+        add_marked_places(doc, likeliest_roles(marked_gaps(doc), odds))
+    else:
+        add_likely_places(doc, odds)
 
 
 class _ResolverMemory:

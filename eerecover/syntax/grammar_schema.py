@@ -140,6 +140,7 @@ class DialectsTable(StrictStruct, frozen=True):
 
 
 class NamesTable(StrictStruct, frozen=True):
+    places: str = ""
     """The characters of people's names. The default is one that no word has."""
 
     surnames: str = "\0"
@@ -147,18 +148,38 @@ class NamesTable(StrictStruct, frozen=True):
     feminine: str = "\0"
 
 
+class GenderTable(StrictStruct, frozen=True):
+    evidence: str
+    otherwise: str
+
+
 class PersonsTable(StrictStruct, frozen=True):
     clause_ends: str = ""
     sentence_ends: str = ""
     opening_quotes: str = ""
     closing_quotes: str = ""
+    before_quotes: str = ""
+    specifiers: str = ""
     possessive: str = ""
     reflexive: str = ""
     speaker: str = ""
     hearer: str = ""
     questions: str = ""
     commands: str = ""
+    constrains_words: bool = False
+    possessed: str = ""
+    equatives: str = ""
+    imperatives: str = ""
+    prefixes: str = ""
+    particles: str = ""
+    set_phrases: str = ""
+    openings: str = ""
     stand_ins: Table = field(default_factory=dict)
+    of_party: Table = field(default_factory=dict)
+    things: str = ""
+    genders: dict[str, GenderTable] = field(default_factory=dict)
+    agreement: Table = field(default_factory=dict)
+    predicates: dict[str, Table] = field(default_factory=dict)
     traits: Table = field(default_factory=dict)
     names: NamesTable = field(default_factory=NamesTable)
 

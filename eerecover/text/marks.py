@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 
-_BRACKETED = re.compile(r"\[([^\[\]\s]{1,4})\]")
+_BRACKETED = re.compile(r"\[([^\[\]\s]{1,4}?)(?:=[^\[\]]+)?\]")  # perhaps with its antecedent
 
 
 class MarkedLine:

@@ -42,7 +42,7 @@ def segment(text: str, grammar: Grammar, lexicon: Lexicon, cuts: Iterable[int] =
             word = " "
         elif word == '"':  # the models know only quotation marks that show whether they open or close
             quoted = not quoted
-            word = min(grammar.persons.opening_quotes if quoted else grammar.persons.closing_quotes)
+            word = max(grammar.persons.opening_quotes if quoted else grammar.persons.closing_quotes)
         words.append(grammar.spellings.get(word, word))
         offsets.append(start)
     offsets.append(boundaries[-1])

@@ -27,6 +27,11 @@ class Passage(NamedTuple):
     name: str
     turns: list[Turn]
 
+    def marks_in_order(self) -> list[Mark]:
+        """Return the marks of the lines that have words, from left to right."""
+        spoken = (turn for turn in self.turns if turn.text.strip())
+        return [mark for turn in spoken for mark in sorted(turn.marks, key=lambda mark: mark.offset)]
+
 
 def checksum(lines: Iterable[str]) -> str:
     """Return the first 16 digits of the SHA-256 of a document's lines, joined by line feeds."""

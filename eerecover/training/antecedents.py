@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eerecover.doc import Candidate
+from eerecover.encoder.encoder import Encoder
 from eerecover.io.corpus import GoldDocument
 from eerecover.pronouns.resolver.mentions import Mentions
 from eerecover.pronouns.resolver.problem import NOTHING, Phrase, named_parties
@@ -57,7 +58,7 @@ def answers(document: GoldDocument, grammar: Grammar, lexicon: Lexicon) -> dict[
 
 
 def known_gaps(
-    document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parsed: bool = False
+    document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parsed: bool = False, encoder: Encoder | None = None
 ) -> Iterator[tuple[Mentions, Candidate, str, Answer]]:
     """Yield each labelled ``*pro*`` with its class and answer, after the mentions up to its sentence.
 
@@ -66,7 +67,7 @@ def known_gaps(
     mentions = Mentions()
     known = answers(document, grammar, lexicon)
     for number, sentence, gaps in labelled_sentences(document, grammar, lexicon, parsed):
-        mentions.add(sentence, document.speaker(number))
+        mentions.add(sentence, document.speaker(number), states=encoder.read(sentence.text).states if encoder else None)
         for candidate, pronoun in gaps:
             if (number, candidate.gap) in known:
                 yield mentions, candidate, pronoun, known[number, candidate.gap]

@@ -12,14 +12,16 @@ import torch
 from torch.nn import functional
 
 from eerecover.learn.arithmetic import Tensor
+from eerecover.learn.linear import Array
 from eerecover.pronouns.discourse import Gap, Line, word_cues
 from eerecover.pronouns.nrm.inputs import GapOrigin, TokenBatch, Vocabulary, decision_weights
 from eerecover.pronouns.nrm.network import ForwardPass, PronounNetwork, shapes
+from eerecover.pronouns.places import PRONOUN_ROLES
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.persons import Persons
 from eerecover.training.optimisation import TorchArithmetic, freeze_padding_row, minimise, random_weights, trainable
-from eerecover.training.pronoun_data import LabelledDocument, LabelledLine, PronounLabel, total_words
+from eerecover.training.pronoun_data import LabelledDocument, PronounLabel, total_words
 from eerecover.training.train import Progress, no_progress
 
 _CHARACTERS = 3000  # that have an embedding
@@ -63,7 +65,7 @@ class BatchScores(NamedTuple):
     """The networks' output for a ``TrainingBatch``."""
 
     tokens: TokenBatch
-    position_odds: Tensor  # by token
+    position_odds: Tensor  # by token and role
     first: Tensor  # by gap and class
     final: Tensor  # likewise, with a last column for the possessive
 
@@ -73,8 +75,8 @@ def make_batch(documents: Sequence[LabelledDocument], persons: Persons) -> Train
     batch = TrainingBatch([], [], [], [], [])
     for number, document in enumerate(documents):
         line = None
-        for words, speaker, labels in document.lines:
-            line = Line(words, speaker, line, persons)
+        for words, speaker, labels, encoded in document.lines:
+            line = Line(words, speaker, line, persons, encoded=encoded)
             for label in labels:
                 batch.gaps.append(Gap(len(batch.lines), label.position, label.cues))
                 batch.origins.append(GapOrigin(number, line.number, speaker))
@@ -94,6 +96,15 @@ def new_network(vectors: WordVectors, grammar: Grammar, seed: int) -> PronounNet
     vocabulary = Vocabulary(vectors, characters, [], grammar.persons)
     weights = random_weights(shapes(vocabulary, len(grammar.pronouns)), _DEVIATIONS, seed)
     return PronounNetwork(grammar.pronouns, vocabulary, weights)
+
+
+def with_encoder_states(network: PronounNetwork, width: int, seed: int) -> PronounNetwork:
+    """Return the network with inputs for the encoder's rows. They change no answer until they are trained."""
+    wanted = shapes(network.vocabulary, len(network.classes), width)
+    weights = random_weights(wanted, dict.fromkeys(("states", "position.states", "gap.states"), 0.0), seed)
+    for name, old in network.weights.items():
+        weights[name] = np.broadcast_to(old, wanted[name]).copy()  # each role starts with the one position score
+    return PronounNetwork(network.classes, network.vocabulary, weights)
 
 
 def with_cues(network: PronounNetwork, documents: Sequence[LabelledDocument]) -> PronounNetwork:
@@ -165,13 +176,17 @@ def score_batch(
 def _loss(network: PronounNetwork, weights: dict[str, Tensor], batch: TrainingBatch, schedule: Schedule) -> Tensor:
     """Return the loss per token, of the positions, of both guesses at the class, and of the possessives."""
     tokens, position_odds, first, final = score_batch(network, weights, batch, schedule.dropout)
-    classes = torch.tensor([network.classes.index(label.pronoun) for label in batch.labels])
+    classes = torch.from_numpy(np.array([_wanted_classes(label, network.classes) for label in batch.labels]))
     possessive = torch.tensor([float(label.possessive) for label in batch.labels])
-    dropped = torch.zeros(len(position_odds))
-    dropped[tokens.tokens_after(batch.gaps)] = 1
+    dropped = torch.zeros(position_odds.shape)
+    for token, label in zip(tokens.tokens_after(batch.gaps).tolist(), batch.labels, strict=True):
+        if label.pronoun:
+            dropped[token, PRONOUN_ROLES.index(label.role) if network.state_width else 0] = 1
     counted = torch.tensor(batch.teaches_positions, dtype=torch.float32)[tokens.line]
     counted[tokens.starts] = 0
-    position_loss = functional.binary_cross_entropy_with_logits(position_odds, dropped, counted, reduction="sum")
+    position_loss = functional.binary_cross_entropy_with_logits(
+        position_odds, dropped, counted[:, None], reduction="sum"
+    )
     total = (
         position_loss * schedule.position_weight
         + functional.cross_entropy(first, classes, reduction="sum") / 2
@@ -179,6 +194,13 @@ def _loss(network: PronounNetwork, weights: dict[str, Tensor], batch: TrainingBa
         + functional.binary_cross_entropy_with_logits(final[:, -1], possessive, reduction="sum") / 2
     )
     return total / len(position_odds)
+
+
+def _wanted_classes(label: PronounLabel, classes: Sequence[str]) -> Array:
+    """Return the probability of each class that a label teaches. They are all 0 if it has no pronoun."""
+    if label.probabilities is not None:
+        return label.probabilities
+    return np.array([name == label.pronoun for name in classes], np.float32)
 
 
 def _shuffled_groups(
@@ -220,6 +242,6 @@ def _split_document(document: LabelledDocument, keep_speakers: bool) -> list[Lab
         if words_left <= 0:
             parts.append(LabelledDocument([], document.teaches_positions))
             words_left = _MAX_DOCUMENT_WORDS
-        parts[-1].lines.append(line if keep_speakers else LabelledLine(line.words, None, line.labels))
+        parts[-1].lines.append(line if keep_speakers else line._replace(speaker=None))
         words_left -= len(line.words)
     return parts

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import torch
 
+from eerecover.encoder.encoder import Encoder
 from eerecover.io.corpus import GoldDocument
 from eerecover.learn.arithmetic import MASKED, Tensor
 from eerecover.pronouns.resolver.problem import Problem
@@ -39,13 +40,16 @@ def fit_resolver(
     seed: int,
     with_pronouns: bool = True,
     progress: Progress = no_progress,
+    encoder: Encoder | None = None,
 ) -> Resolver:
-    """Train a resolver on the documents that have links. There must be some."""
+    """Train a resolver on the documents that have links. There must be some. It reads the ``encoder``, if any."""
     rng = random.Random(seed)
-    problems, pronouns, right_choices = zip(*_examples(corpus, grammar, lexicon, with_pronouns, rng), strict=True)
+    examples = _examples(corpus, grammar, lexicon, with_pronouns, rng, encoder)
+    problems, pronouns, right_choices = zip(*examples, strict=True)
+    state_width = 0 if problems[0].states is None else len(problems[0].states) // 2
     uses = Counter(feature for problem in problems for choice in problem.choices for feature in choice.features)
     features = [feature for feature, count in uses.items() if count >= _MIN_FEATURE_USES]
-    first_weights = random_weights(shapes(vectors.matrix.shape[1], len(features)), _DEVIATIONS, seed)
+    first_weights = random_weights(shapes(vectors.matrix.shape[1], len(features), state_width), _DEVIATIONS, seed)
     untrained = Resolver(vectors, features, first_weights)
     inputs = untrained.encode(problems, pronouns)
     is_right = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in right_choices], batch_first=True)
@@ -68,14 +72,19 @@ def fit_resolver(
 
 
 def _examples(
-    corpus: Sequence[GoldDocument], grammar: Grammar, lexicon: Lexicon, with_pronouns: bool, rng: random.Random
+    corpus: Sequence[GoldDocument],
+    grammar: Grammar,
+    lexicon: Lexicon,
+    with_pronouns: bool,
+    rng: random.Random,
+    encoder: Encoder | None,
 ) -> Iterator[tuple[Problem, str | None, list[bool]]]:
     """Yield each problem that has a right choice, with the pronoun to show and whether each choice is right."""
     for document in corpus:
         document_pronouns = [pronoun for _, _, pronoun, _ in known_gaps(document, grammar, lexicon)]
         for parsed in (False, True) if document.parsed else (False,):
             shown = document._replace(speakers=()) if rng.random() < _HIDDEN_SPEAKERS_SHARE else document
-            for mentions, candidate, gold, answer in known_gaps(shown, grammar, lexicon, parsed):
+            for mentions, candidate, gold, answer in known_gaps(shown, grammar, lexicon, parsed, encoder):
                 wrong = rng.choice(document_pronouns if rng.random() < _SAME_DOCUMENT_SHARE else grammar.pronouns)
                 pronoun = None
                 if with_pronouns:

@@ -35,7 +35,7 @@ _OUR_TREES = [data_dir("treebank") / "train"]
 def train_from_files(job: TrainingJob, reporter: Reporter) -> None:
     """Train a model on the job's files, and write it."""
     require_file_path(job.output, "a model")
-    guard = Guard(job.trees, job.output, [job.vectors, job.text, *model_files("default")])
+    guard = Guard(job.trees, job.output, [job.vectors, job.text, *model_files("default"), *model_files("fast")])
     guard.check(job.output)
     if job.vectors and not job.vectors.exists():
         raise InputError(f"{job.vectors}: no such file; check the path")
@@ -44,7 +44,7 @@ def train_from_files(job: TrainingJob, reporter: Reporter) -> None:
         found = _list_files(name, guard, job, reporter)
         listing.files.extend(found.files)
         listing.left_out.update(found.left_out)
-    model = starting_model(load_model(), choose_grammar(job.grammar, listing.files, reporter.warn))
+    model = starting_model(load_model("fast"), choose_grammar(job.grammar, listing.files, reporter.warn))
     data = _read_gold(listing.files, model, job.encoding, job.text)
     save_model(_train_stages(model, data, job, reporter), job.output)
     guard.record(job.output)

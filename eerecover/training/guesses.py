@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from eerecover.doc import Context, docs_of
 from eerecover.empties.attach import AttachStage
 from eerecover.empties.layout import LayoutStage
+from eerecover.encoder.stage import EncoderStage
 from eerecover.io.batching import bounded_batches
 from eerecover.io.corpus import GoldDocument
 from eerecover.model.model import Model
@@ -19,6 +20,8 @@ def with_guessed_pronouns(model: Model, corpus: Sequence[GoldDocument]) -> list[
         trees = []
         for batch in bounded_batches(docs_of(document.gold, document.speakers), BATCH_SIZE, size=lambda _: 1):
             LayoutStage(model.grammar, model.lexicon).annotate(batch, context)
+            if model.encoder and model.require_pronouns().network.state_width:
+                EncoderStage(model.encoder).annotate(batch, context)
             model.require_pronouns().annotate(batch, context)
             AttachStage().annotate(batch, context)
             trees += [doc.tree for doc in batch]

@@ -6,7 +6,11 @@ from typing import NamedTuple
 from eerecover.doc import Candidate
 from eerecover.empties.ctb.candidates import find_candidates
 from eerecover.empties.existing import existing_element
+from eerecover.encoder.encoder import Encoder
 from eerecover.io.corpus import GoldDocument
+from eerecover.learn.linear import Array
+from eerecover.pronouns.discourse import Encoded
+from eerecover.pronouns.places import POSSESSIVE
 from eerecover.pronouns.tree_cues import TreeContext
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
@@ -23,9 +27,14 @@ class PronounLabel(NamedTuple):
     """A dropped pronoun after ``position`` words. ``cues`` are what a tree adds to the words."""
 
     position: int
-    pronoun: str
-    possessive: bool = False
+    pronoun: str  # "" at a *pro* that has no label: the network reads its own guess there, and learns nothing
+    role: str = "subject"
     cues: Sequence[str] = ()
+    probabilities: Array | None = None  # by class, if a teacher gave the label
+
+    @property
+    def possessive(self) -> bool:
+        return self.role == POSSESSIVE
 
 
 class LabelledLine(NamedTuple):
@@ -34,6 +43,7 @@ class LabelledLine(NamedTuple):
     words: list[str]
     speaker: str | None
     labels: list[PronounLabel]
+    encoded: Encoded | None = None
 
 
 class LabelledDocument(NamedTuple):
@@ -61,7 +71,7 @@ def from_text(passage: Passage, grammar: Grammar, lexicon: Lexicon) -> LabelledD
         sentences = [LabelledLine(piece.words, speaker, []) for piece in pieces]
         for offset, pronoun, possessive in marks:
             number, position = locate(pieces, offset)
-            sentences[number].labels.append(PronounLabel(position, pronoun, possessive))
+            sentences[number].labels.append(PronounLabel(position, pronoun, POSSESSIVE if possessive else "subject"))
         lines += sentences
     return LabelledDocument(lines)
 
@@ -98,14 +108,17 @@ def labelled_sentences(
             yield number, *found
 
 
-def from_trees(document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parsed: bool = False) -> LabelledDocument:
+def from_trees(
+    document: GoldDocument, grammar: Grammar, lexicon: Lexicon, parsed: bool = False, encoder: Encoder | None = None
+) -> LabelledDocument:
     """Return a document's words and pronouns, with the cues of its gold trees or, if ``parsed``, of their parses."""
     context = TreeContext()
     lines = []
     for number, sentence, gaps in labelled_sentences(document, grammar, lexicon, parsed):
         context.add(sentence)
         labels = [PronounLabel(candidate.gap, pronoun, cues=context.cues(candidate)) for candidate, pronoun in gaps]
-        lines.append(LabelledLine(sentence.words, document.speaker(number), labels))
+        encoded = Encoded(encoder.read(sentence.text).states) if encoder else None
+        lines.append(LabelledLine(sentence.words, document.speaker(number), labels, encoded))
     return LabelledDocument(lines, teaches_positions=False)
 
 

@@ -13,6 +13,7 @@ from eerecover.encoder.encoder import Encoder
 from eerecover.errors import InputError
 from eerecover.io.corpus import GoldDocument
 from eerecover.learn.linear import constant_model
+from eerecover.model.load import load_model
 from eerecover.model.model import Model
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
@@ -48,9 +49,18 @@ class Settings:
 
 def starting_model(model: Model, grammar: Grammar) -> Model:
     """Return the base of a new model: ``model``'s lexicon and networks, unless it is of another language."""
+    model = _without_encoder(model)
     if grammar.script.pattern == model.grammar.script.pattern:
         return replace(model, grammar=grammar)
-    return replace(model, grammar=grammar, lexicon=Lexicon(), pronouns=None, resolver=None, encoder=None, about={})
+    return replace(model, grammar=grammar, lexicon=Lexicon(), pronouns=None, resolver=None, about={})
+
+
+def _without_encoder(model: Model) -> Model:
+    """Return the model with no encoder. Pronoun networks that read one give way to those of ``fast``."""
+    if model.pronouns and model.pronouns.network.state_width:
+        fast = load_model("fast")
+        model = replace(model, pronouns=fast.pronouns, resolver=fast.resolver)
+    return replace(model, encoder=None)
 
 
 def require_empties(corpus: Sequence[GoldDocument], source: str) -> None:
@@ -103,10 +113,9 @@ def train(
     tagger = trainer.fit(settings.kernel)
     for_sound_trees = blend(base.empties.tagger, tagger, TREE_SHARE) if encoders else None
     return replace(
-        base,
+        base if encoders else _without_encoder(base),
         commas=CommaStage(clause_models.commas),
         clauses=ClauseStage(clause_models.arguments),
         empties=EmptyElementStage(tagger, for_sound_trees),
-        encoder=base.encoder if encoders else None,
         about=about,
     )

@@ -145,7 +145,8 @@ def _optimisers(parameters: dict[str, nn.Parameter], rates: Rates) -> list[torch
         else:
             others.append(parameter)
     groups = [{"params": embeddings, "lr": rates.embeddings}, {"params": others, "lr": rates.others}]
-    return [Muon(matrices, rates.matrices), torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)]
+    adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)
+    return [Muon(matrices, rates.matrices), adam] if matrices else [adam]
 
 
 def _is_output(name: str) -> bool:

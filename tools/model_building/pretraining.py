@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from eerecover.pronouns.nrm.network import PronounNetwork
+from eerecover.pronouns.places import POSSESSIVE
 from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
@@ -41,14 +42,16 @@ def read_sources(folder: Path, grammar: Grammar, lexicon: Lexicon) -> Sources:
 def delete_pronouns(document: LabelledDocument, grammar: Grammar, rng: random.Random) -> LabelledDocument:
     """Return unlabelled text with some of its overt pronouns turned into labels. A possessive loses its 的 too."""
     lines = []
-    for words, speaker, _ in document.lines:
+    for words, speaker, _, _ in document.lines:
         kept: list[str] = []
         labels: list[PronounLabel] = []
         deleted_particle = None
         for position, word in enumerate(words):
             if word in grammar.pronoun_class and rng.random() < _DELETED_SHARE:
                 possessive = words[position + 1 : position + 2] == [grammar.persons.possessive]
-                labels.append(PronounLabel(len(kept), grammar.pronoun_class[word], possessive))
+                labels.append(
+                    PronounLabel(len(kept), grammar.pronoun_class[word], POSSESSIVE if possessive else "subject")
+                )
                 if possessive:
                     deleted_particle = position + 1
             elif position != deleted_particle:

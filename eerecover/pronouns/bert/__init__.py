@@ -1,5 +1,5 @@
-"""The accurate pronoun model: BERT, with small adapters and heads of ours. Needs the ``bert`` extra.
+"""The accurate pronoun model: BERT, with small adapters and a head of ours. Needs the ``bert`` extra.
 
-The lower layers, as they were pre-trained, find positions. For typing, a mask stands in each gap and the adapted upper
-layers read on. Both answers are pooled with the default network's, which knows the speakers, the opening and the tree.
+A mask stands in each gap, and BERT reads the sentences around it and the document's opening. Its answer is pooled with
+the default network's, which knows the speakers and the tree, and which alone finds the positions.
 """

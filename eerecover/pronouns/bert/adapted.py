@@ -1,7 +1,7 @@
 """BERT with our adapters and heads, and the ``Reader`` that pools its answers with the default network's."""
 
-from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 import torch
@@ -11,29 +11,16 @@ from eerecover.encoder.bert import ENCODER
 from eerecover.errors import ModelError
 from eerecover.learn.linear import Array, softmax
 from eerecover.pronouns.bert.encoder import (
-    POSITION_CONTEXT,
-    PRONOUN_CONTEXT,
     TokenizedLine,
     TokenSpan,
     WordBert,
+    context_tokens,
     group_by_length,
-    states_at_targets,
 )
 from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.nrm.reader import Guesses, Reader
 
-_BERT_WEIGHT = 0.7  # in the pool
-
-
-def position_inputs(states: torch.Tensor, windows: Sequence[TokenSpan]) -> torch.Tensor:
-    """Return the states on both sides of the gap before each target."""
-    return torch.cat([states_at_targets(states, windows, -1), states_at_targets(states, windows)], dim=1)
-
-
-def position_head(inputs: torch.Tensor, heads: Mapping[str, torch.Tensor]) -> torch.Tensor:
-    """Return the log odds of a dropped pronoun for each row of ``position_inputs``."""
-    hidden = functional.linear(inputs, heads["position.hidden"], heads["position.hidden.bias"]).relu()
-    return functional.linear(hidden, heads["position.output"], heads["position.output.bias"])[:, 0]
+_BERT_WEIGHT = 0.55  # in the pool
 
 
 def pronoun_head(states: torch.Tensor, heads: Mapping[str, torch.Tensor]) -> torch.Tensor:
@@ -58,35 +45,16 @@ class AdaptedBert:
         """Return a fresh pass over a stream of documents, whose answers are pooled with those of ``default``."""
         return _BertReader(self, default)
 
-    def position_odds(self, spans: Sequence[TokenSpan]) -> Array:
-        """Return the log odds of a dropped pronoun before each target."""
-
-        def score(windows: list[TokenSpan]) -> torch.Tensor:
-            states, _ = self.encoder.run_lower_layers(windows)
-            return position_head(position_inputs(states, windows), self.heads)
-
-        return self._score_targets(spans, POSITION_CONTEXT, score)
-
+    @torch.inference_mode()
     def pronoun_scores(self, spans: Sequence[TokenSpan]) -> Array:
         """Return for each target a score for each class, then the log odds of a possessive."""
-
-        def score(windows: list[TokenSpan]) -> torch.Tensor:
-            states, mask = self.encoder.run_lower_layers(windows)
-            return pronoun_head(self.encoder.run_upper_layers(states, mask, windows), self.heads)
-
-        return self._score_targets(spans, PRONOUN_CONTEXT, score)
-
-    @torch.inference_mode()
-    def _score_targets(
-        self, spans: Sequence[TokenSpan], context: int, score: Callable[[list[TokenSpan]], torch.Tensor]
-    ) -> Array:
-        """Score the spans' windows in groups of like length, and return the scores in the targets' order."""
-        windows = [window for span in spans for window in self.encoder.windows(span, context)]
+        windows = [window for span in spans for window in self.encoder.windows(span)]
         by_window: dict[int, torch.Tensor] = {}
         for numbers in group_by_length(windows):
             group = [windows[number] for number in numbers]
-            scores = torch.split(score(group), [len(window.targets) for window in group])
-            by_window.update(zip(numbers, scores, strict=True))
+            states, mask = self.encoder.run_lower_layers(group)
+            scores = pronoun_head(self.encoder.run_upper_layers(states, mask, group), self.heads)
+            by_window.update(zip(numbers, torch.split(scores, [len(window.targets) for window in group]), strict=True))
         return torch.cat([by_window[number] for number in range(len(windows))]).float().cpu().numpy()
 
 
@@ -110,13 +78,10 @@ class _BertReader:
             for start, end in pairwise([*starts, len(lines)])
         ]
         last, before = self._documents[-1]
-        self._last_tokens = self._encoder.word_span(self._lines[last], before).tokens[-PRONOUN_CONTEXT:]
+        self._last_tokens = context_tokens(before + [token for line in self._lines[last] for token in chain(*line)])
 
     def positions(self) -> list[Array]:
-        spans = [self._encoder.word_span(self._lines[part], before) for part, before in self._documents]
-        line_ends = np.cumsum([len(line) for line in self._lines[:-1]], dtype=int)
-        by_line = np.split(self._bert.position_odds(spans), line_ends)
-        return [_pool(bert, default) for bert, default in zip(by_line, self._default.positions(), strict=True)]
+        return self._default.positions()
 
     def pronouns(self, gaps: Sequence[Gap]) -> Guesses:
         default = self._default.pronouns(gaps)

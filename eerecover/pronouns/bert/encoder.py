@@ -1,6 +1,6 @@
 """Pre-trained BERT: words to tokens, tokens to windows, and windows to states.
 
-A *target* is a token whose state is wanted: each word's first token when finding positions, and each mask when typing.
+A *target* is a token whose state is wanted: the mask that stands in a gap.
 """
 
 from collections import Counter
@@ -12,14 +12,14 @@ import transformers
 
 from eerecover.encoder.bert import load_bert
 
-# The tokens that a window shows before its first target. A position depends on little that came before.
-PRONOUN_CONTEXT = 48
-POSITION_CONTEXT = 12
+# The tokens that a window shows before its first target: those of the document's opening, and the latest ones.
+_OPENING = 24
+_CONTEXT = 48
 _WINDOW_TOKENS = 192  # from its first target on
 _MAX_WINDOW_TARGETS = 4 * _WINDOW_TOKENS  # several gaps may share a mask
 _MAX_WORD_TOKENS = 4  # a longer word, such as an address, loses its middle
 _TOKENS_AT_ONCE = 1024
-_LOWER_LAYERS = 8
+LOWER_LAYERS = 8  # which have no adapters
 _ADAPTED_PARTS = (
     "attention.self.query",
     "attention.self.value",
@@ -59,20 +59,11 @@ class WordBert:
             by_word[word] = tokens or [comma]  # BERT has no token for a space
         return [[*(by_word[word] for word in line), [self.tokenizer.sep_token_id]] for line in lines]
 
-    def word_span(self, lines: Sequence[TokenizedLine], before: Sequence[int] = ()) -> TokenSpan:
-        """Join lines, after the last tokens ``before`` them. Each word's first token is a target."""
-        span = TokenSpan(list(before[-PRONOUN_CONTEXT:]), [])
-        for line in lines:
-            for word in line:
-                span.targets.append(len(span.tokens))
-                span.tokens.extend(word)
-        return span
-
     def masked_span(
         self, lines: Sequence[TokenizedLine], gaps: Sequence[Sequence[int]], before: Sequence[int] = ()
     ) -> TokenSpan:
-        """Join lines, after the last tokens ``before`` them, with a mask as the target of each of a line's gaps."""
-        span = TokenSpan(list(before[-PRONOUN_CONTEXT:]), [])
+        """Join lines, after the tokens ``before`` them, with a mask as the target of each of a line's gaps."""
+        span = TokenSpan(list(before), [])
         for line, positions in zip(lines, gaps, strict=True):
             counts = Counter(positions)
             for position, word in enumerate(line):
@@ -82,17 +73,18 @@ class WordBert:
                 span.tokens.extend(word)
         return span
 
-    def windows(self, span: TokenSpan, context: int) -> Iterator[TokenSpan]:
+    def windows(self, span: TokenSpan) -> Iterator[TokenSpan]:
         """Yield overlapping parts of a span that BERT can read at once. Each target is in just one."""
         done = 0
         while done < len(span.targets):
             first = span.targets[done]
-            start = max(first - context, 0)
+            start = max(first - _CONTEXT, 0)
+            opening = [self.tokenizer.cls_token_id, *span.tokens[: min(_OPENING, start)]]
             end = self._window_end(span.tokens, first)
             upcoming = span.targets[done : done + _MAX_WINDOW_TARGETS]
-            targets = [target - start + 1 for target in upcoming if target < end]  # [CLS] comes first
+            targets = [target - start + len(opening) for target in upcoming if target < end]
             done += len(targets)
-            yield TokenSpan([self.tokenizer.cls_token_id, *span.tokens[start:end]], targets)
+            yield TokenSpan(opening + span.tokens[start:end], targets)
 
     def _window_end(self, tokens: list[int], first_target: int) -> int:
         """Return the last end of a line in the window's second half, or else the window's greatest extent."""
@@ -109,15 +101,21 @@ class WordBert:
         tokens = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(self.device)
         mask = (tokens != 0)[:, None, None]
         states = self.model.bert.embeddings(tokens)
-        for layer in self.model.bert.encoder.layer[:_LOWER_LAYERS]:
+        for layer in self.model.bert.encoder.layer[:LOWER_LAYERS]:
             states = layer(states, mask)
         return states, mask
 
     def run_upper_layers(self, states: torch.Tensor, mask: torch.Tensor, windows: Sequence[TokenSpan]) -> torch.Tensor:
         """Return for each target the state from which BERT would predict a word."""
-        *layers, last = self.model.bert.encoder.layer[_LOWER_LAYERS:]
-        for layer in layers:
+        for layer in self.model.bert.encoder.layer[LOWER_LAYERS:-1]:
             states = layer(states, mask)
+        return self.run_last_layer(states, mask, windows)
+
+    def run_last_layer(
+        self, states: torch.Tensor, mask: torch.Tensor | None, windows: Sequence[TokenSpan]
+    ) -> torch.Tensor:
+        """Return the same, from the states that the last layer takes."""
+        last = self.model.bert.encoder.layer[-1]
         # After the last attention no token reads another, so only the targets go on.
         states = last.feed_forward_chunk(states_at_targets(last.attention(states, mask)[0], windows))
         transformed: torch.Tensor = self.model.cls.predictions.transform(states)
@@ -128,15 +126,20 @@ class WordBert:
         layers = self.model.bert.encoder.layer
         return {
             f"{number}.{part}": layers[number].get_submodule(part)
-            for number in range(_LOWER_LAYERS, len(layers))
+            for number in range(LOWER_LAYERS, len(layers))
             for part in _ADAPTED_PARTS
         }
 
 
-def states_at_targets(states: torch.Tensor, windows: Sequence[TokenSpan], step: int = 0) -> torch.Tensor:
-    """Return the state of the token ``step`` after each target."""
+def context_tokens(tokens: list[int]) -> list[int]:
+    """Return those of a document's tokens so far that a later window can show."""
+    return tokens[:_OPENING] + tokens[_OPENING:][-_CONTEXT:]
+
+
+def states_at_targets(states: torch.Tensor, windows: Sequence[TokenSpan]) -> torch.Tensor:
+    """Return the state of each target."""
     rows = [number for number, window in enumerate(windows) for _ in window.targets]
-    columns = [target + step for window in windows for target in window.targets]
+    columns = [target for window in windows for target in window.targets]
     return states[rows, columns]
 
 

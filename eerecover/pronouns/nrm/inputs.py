@@ -109,9 +109,17 @@ class TokenBatch:
         # By line.
         self.starts: Rows = np.cumsum(lengths) - lengths
         self.ends: Rows = self.starts + lengths - 1
-        self._numbers = np.array([line.number for line in lines])
-        self._document_starts = np.maximum.accumulate(np.where(self._numbers == 0, self.starts, 0))
+        self._numbers = np.array([line.text_line for line in lines])
+        self._document_starts = np.maximum.accumulate(np.where([line.number for line in lines], 0, self.starts))
         self._speakers = _number_speakers(line.speaker for line in lines)
+
+    def encoder_states(self) -> Array:
+        """Return the encoder's row for each token. That of a line's start is zero."""
+        rows = [line.states for line in self._lines if line.states is not None]
+        states = np.zeros((len(self.line), rows[0].shape[1]), np.float32)
+        for start, of_line in zip(self.starts.tolist(), rows, strict=True):
+            states[start + 1 : start + 1 + len(of_line)] = of_line
+        return states
 
     def neighbours(self, step: int) -> Rows:
         """Return for each token the one ``step`` away, or else the edge of its line."""

@@ -2,7 +2,8 @@
 
 As in the paper, each is a perceptron over the concatenated vectors beside a gap. Here convolutions first mix each
 word with its neighbours, and the generation network also attends to earlier lines, and reads cues and its own earlier
-decisions.
+decisions. In a model with an encoder, the vectors beside a gap include the encoder's states, and the position network
+scores each role apart.
 """
 
 from collections.abc import Sequence
@@ -23,6 +24,7 @@ from eerecover.pronouns.nrm.inputs import (
     TokenBatch,
     Vocabulary,
 )
+from eerecover.pronouns.places import PRONOUN_ROLES
 
 _WIDTH = 96
 _CUE_WIDTH = 48
@@ -34,8 +36,8 @@ CONVOLUTION_REACH = sum(_DILATIONS)  # a token's state depends on this many toke
 _REGIONS = np.repeat(np.eye(3, dtype=np.float32), [RECENT, AHEAD, OPENING], axis=1)
 
 
-def shapes(vocabulary: Vocabulary, classes: int) -> Shapes:
-    """Return the shape of each weight of a network with this vocabulary and so many classes of pronoun."""
+def shapes(vocabulary: Vocabulary, classes: int, state_width: int = 0) -> Shapes:
+    """Return the shape of each weight of a network with so many classes, and so wide a row from the encoder, if any."""
     tables = {
         "embeddings": (vocabulary.size, _WIDTH),
         "cues": (len(vocabulary.cues) + 1, _CUE_WIDTH),
@@ -47,7 +49,7 @@ def shapes(vocabulary: Vocabulary, classes: int) -> Shapes:
         **{f"convolution.{number}": (3 * _WIDTH, _WIDTH) for number in range(len(_DILATIONS))},
         "register": (len(_REGIONS) * _WIDTH, _WIDTH),
         "position.hidden": (2 * _WIDTH, _WIDTH),
-        "position.output": (_WIDTH, 1),
+        "position.output": (_WIDTH, len(PRONOUN_ROLES) if state_width else 1),
         "gap": (2 * _WIDTH + _CUE_WIDTH, _HIDDEN_WIDTH),
         "query": (_HIDDEN_WIDTH, _HEADS * _WIDTH),
         "hidden": (_HIDDEN_WIDTH + _HEADS * _WIDTH, _HIDDEN_WIDTH),
@@ -55,6 +57,11 @@ def shapes(vocabulary: Vocabulary, classes: int) -> Shapes:
         "decisions": (DECISION_GROUPS * classes, _HIDDEN_WIDTH),
         "output": (_HIDDEN_WIDTH, classes + 1),
     }
+    if state_width:
+        layers["states"] = (state_width, _WIDTH)
+        layers["states.beside"] = (state_width, _HIDDEN_WIDTH)
+        layers["position.states"] = (2 * _HIDDEN_WIDTH, _WIDTH)
+        layers["gap.states"] = (2 * _HIDDEN_WIDTH, _HIDDEN_WIDTH)
     return tables | with_biases(layers)
 
 
@@ -67,8 +74,14 @@ class PronounNetwork:
     weights: dict[str, Array]
 
     def __post_init__(self) -> None:
-        if {name: array.shape for name, array in self.weights.items()} != shapes(self.vocabulary, len(self.classes)):
+        wanted = shapes(self.vocabulary, len(self.classes), self.state_width)
+        if {name: array.shape for name, array in self.weights.items()} != wanted:
             raise ModelError("the pronoun network does not fit its words and classes")
+
+    @property
+    def state_width(self) -> int:
+        """The width of the encoder's rows that it reads, or 0 if it reads none."""
+        return self.weights["states"].size // _WIDTH if "states" in self.weights else 0
 
 
 class ForwardPass:
@@ -78,7 +91,13 @@ class ForwardPass:
         self.batch = batch
         self._ops = ops
         states = ops.linear("projection", ops.from_numpy(vectors[batch.vector_rows]))
-        states = ops.dropout(states + ops.sum_rows(ops.weights["embeddings"], batch.embedding_rows))
+        states = states + ops.sum_rows(ops.weights["embeddings"], batch.embedding_rows)
+        self._encoded: Tensor = None  # the encoder's states, as the two perceptrons read them
+        if "states" in ops.weights:
+            encoded = ops.dropout(ops.from_numpy(batch.encoder_states()))
+            states = states + ops.linear("states", encoded)
+            self._encoded = ops.dropout(ops.relu(ops.linear("states.beside", encoded)))
+        states = ops.dropout(states)
         for number, step in enumerate(_DILATIONS):
             window = ops.concatenate(
                 ops.take(states, batch.neighbours(-step)), states, ops.take(states, batch.neighbours(step))
@@ -87,12 +106,15 @@ class ForwardPass:
         self._states = ops.dropout(states)
 
     def position_odds(self) -> Tensor:
-        """Return for each token the log odds of a dropped pronoun before it."""
+        """Return for each token the log odds of a dropped pronoun before it: in one column, or one for each role."""
         ops = self._ops
         register = ops.take(self._registers(), self.batch.line)
         previous = ops.take(self._states, self.batch.neighbours(-1))
         hidden = ops.linear("position.hidden", ops.concatenate(previous, self._states))
-        return ops.linear("position.output", ops.relu(hidden + register))[:, 0]
+        if self._encoded is not None:
+            beside = ops.concatenate(ops.take(self._encoded, self.batch.neighbours(-1)), self._encoded)
+            hidden = hidden + ops.linear("position.states", beside)
+        return ops.linear("position.output", ops.relu(hidden + register))
 
     def first_scores(self, tokens: Rows, cue_rows: Rows) -> tuple[Tensor, Tensor]:
         """Return a hidden layer, and a first score for each class, for the gap before each of these tokens."""
@@ -100,7 +122,11 @@ class ForwardPass:
         before = ops.take(self._states, tokens - 1)
         after = ops.take(self._states, tokens)
         cues = ops.dropout(ops.sum_rows(ops.weights["cues"], cue_rows))
-        gaps = ops.relu(ops.linear("gap", ops.concatenate(before, after, cues)))
+        gaps = ops.linear("gap", ops.concatenate(before, after, cues))
+        if self._encoded is not None:
+            beside = ops.concatenate(ops.take(self._encoded, tokens - 1), ops.take(self._encoded, tokens))
+            gaps = gaps + ops.linear("gap.states", beside)
+        gaps = ops.relu(gaps)
         context = self._attend(gaps, tokens)
         hidden = ops.relu(ops.linear("hidden", ops.dropout(ops.concatenate(gaps, context))))
         return hidden, ops.linear("first", ops.dropout(hidden))

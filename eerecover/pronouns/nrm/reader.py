@@ -38,7 +38,7 @@ class Reader(Protocol):
         """Move on to the next batch of lines."""
 
     def positions(self) -> list[Array]:
-        """Return for each line the log odds of a dropped pronoun before each word and at the end."""
+        """Return for each line the log odds of a dropped pronoun before each word and at the end, by role."""
 
     def pronouns(self, gaps: Sequence[Gap]) -> Guesses:
         """Return the guesses at these gaps. Call it once a batch, with the gaps in order."""
@@ -71,7 +71,7 @@ class NetworkReader:
             self._origins.append(GapOrigin(self._document, line.number, line.speaker))
 
     def positions(self) -> list[Array]:
-        """Return for each line the log odds of a dropped pronoun before each word and at the end."""
+        """Return for each line the log odds of a dropped pronoun before each word and at the end, by role."""
         forward = self._forward_pass()
         by_line = np.split(forward.position_odds(), forward.batch.starts[1:])
         return [odds[1:] for odds in by_line[self._context_size :]]  # nothing stands before a line's start token

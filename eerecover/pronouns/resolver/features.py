@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from eerecover.doc import Candidate
+from eerecover.pronouns.agreement import agreeing_pronouns
 from eerecover.pronouns.resolver.problem import CONTEXT_WORDS, Choice, Phrase, named_parties
 from eerecover.pronouns.tree_cues import clause_around, higher_subject, predicate_of
 from eerecover.syntax.constructions import find_setting
@@ -99,6 +100,8 @@ class ChoiceFeatures:
             f"talk,role={is_conversation} {role} {coarse_kind}",
             f"head={head}",
         ]
+        if phrase.state is not None:
+            features += self._chain_features(phrase, role, distance)
         if self._pronoun:
             features += [
                 f"pronoun,kind={self._pronoun} {phrase.kind}",
@@ -107,6 +110,21 @@ class ChoiceFeatures:
                 f"same={self._pronoun == phrase.kind} {same_speaker} {head in nearer}",
             ]
         return features
+
+    def _chain_features(self, phrase: Phrase, role: str, distance: object) -> list[str]:
+        """Return the features that only a ranker with an encoder has."""
+        sentence = self._sentence
+        agreeing = agreeing_pronouns(phrase, self._number, self._speaker, sentence.grammar.persons)
+        clause = phrase.clause if phrase.sentence == self._number else None
+        is_above = clause is not None and sentence.start[clause] <= self._candidate.gap <= sentence.end[clause]
+        return [
+            f"agrees={self._pronoun in agreeing} {phrase.trait}",
+            f"trait,pronoun={phrase.trait} {self._pronoun} {role}",
+            f"above={is_above} {phrase.role} {self._place}",
+            f"role,distance={phrase.role} {distance} {self._candidate.role}",
+            f"length={min(phrase.end - phrase.start, 5)} {role}",
+            f"before={phrase.words.before}",
+        ]
 
     def _prior(self, phrase: Phrase, is_noun: bool, nearer_nouns: int) -> float:
         if not self._speaker or phrase.kind in self._parties:

@@ -1,13 +1,27 @@
 """What a zero pronoun could refer to: the noun phrases so far, and the parties to a conversation."""
 
+from bisect import bisect_right
 from collections import deque
+from collections.abc import Callable, Iterable
+from itertools import islice
 
 from eerecover.doc import Candidate
+from eerecover.learn.linear import Array
+from eerecover.pronouns.agreement import earlier_mention, may_be_third_person, referent_trait
 from eerecover.pronouns.discourse import HORIZON
 from eerecover.pronouns.resolver.features import ChoiceFeatures
-from eerecover.pronouns.resolver.problem import CONTEXT_WORDS, HEARER, NOTHING, SPEAKER, Phrase, PhraseWords, Problem
+from eerecover.pronouns.resolver.problem import (
+    CONTEXT_WORDS,
+    HEARER,
+    NAME_TAG,
+    NOTHING,
+    SPEAKER,
+    Phrase,
+    PhraseWords,
+    Problem,
+)
 from eerecover.pronouns.tree_cues import describe_head
-from eerecover.syntax.constructions import find_setting, overt_subject
+from eerecover.syntax.constructions import find_frame, find_setting, overt_subject
 from eerecover.syntax.sentence import Sentence
 
 _EARLIER_SENTENCES = 10  # that are looked back on, besides the document's first
@@ -15,6 +29,10 @@ _EARLIER_SENTENCES = 10  # that are looked back on, besides the document's first
 _MAX_EARLIER_PHRASES = 25
 _MAX_OPENING_PHRASES = 3
 _MAX_LATER_PHRASES = 2
+THIRD_PERSON = "third person"  # counts as a trait of the words, in a sentence that may mention one
+_MAX_CHAIN = (
+    48  # sentences through which overt pronouns are followed; with those looked back on, it is within the horizon
+)
 
 
 class Mentions:
@@ -23,13 +41,18 @@ class Mentions:
     def __init__(self) -> None:
         self._opening: list[Phrase] = []
         self._recent: deque[list[Phrase]] = deque(maxlen=_EARLIER_SENTENCES + 1)  # by sentence, the latest first
+        self._last_mentioned: dict[str, int] = {}  # by trait, the number of a sentence
+        self._opening_traits: set[str] = set()
+        self._own_name: Phrase | None = None  # the last one by which a speaker has said who they are
         self._number = -1
         self._hearer_last_spoke = -1
         self.speaker: str | None = None
         self.hearer: str | None = None  # the last one to speak before the present speaker
 
-    def add(self, sentence: Sentence, speaker: str | None, number: int | None = None) -> None:
-        """Move on to the next sentence, or to the one of this number."""
+    def add(
+        self, sentence: Sentence, speaker: str | None, number: int | None = None, states: Array | None = None
+    ) -> None:
+        """Move on to the next sentence, or to the one of this number. ``states`` are the encoder's rows for it."""
         if self.speaker and speaker != self.speaker:
             self.hearer = self.speaker
             self._hearer_last_spoke = self._number
@@ -38,32 +61,82 @@ class Mentions:
         self._number = self._number + 1 if number is None else number
         if self._number - self._hearer_last_spoke > HORIZON:
             self.hearer = None
-        phrases = noun_phrases(sentence, self._number, speaker)
+        self._states = states
+        phrases: list[Phrase] = []
         self._recent.appendleft(phrases)
+        for phrase in noun_phrases(sentence, self._number, speaker):
+            if states is not None:
+                phrase = phrase._replace(state=states[sentence.head[phrase.node]], origin=self._origin_of(phrase))
+            phrases.append(phrase)
+            if phrase.trait == sentence.grammar.persons.speaker and phrase.kind.startswith(NAME_TAG):
+                self._own_name = phrase
+        traits = set(map(sentence.grammar.persons.trait, sentence.words))
+        if any(may_be_third_person(phrase, sentence.grammar.persons) for phrase in phrases):
+            traits.add(THIRD_PERSON)
+        self._last_mentioned |= dict.fromkeys(traits, self._number)
+        if self._number < HORIZON:
+            self._opening_traits |= traits
         if self._number == 0:
             self._opening = phrases[:_MAX_OPENING_PHRASES]
 
+    def own_name(self) -> Phrase | None:
+        """Return the name that the present speaker has lately given as their own."""
+        name = self._own_name
+        return name if name and name.speaker == self.speaker and self._number - name.sentence <= _MAX_CHAIN else None
+
+    def lately(self, traits: Iterable[str]) -> frozenset[str]:
+        """Return those of the traits that a word has had in the document's opening, or within the horizon."""
+        since = self._number - HORIZON
+        return frozenset(t for t in traits if t in self._opening_traits or self._last_mentioned.get(t, since) > since)
+
     def problem(self, candidate: Candidate, pronoun: str | None) -> Problem:
         """Return the choices of a gap in the sentence last added. With ``pronoun``, they have features of agreement."""
-        features = ChoiceFeatures(self._sentence, self._number, self.speaker, candidate, pronoun)
-        names = [NOTHING, SPEAKER, HEARER] if self.speaker else [NOTHING]
-        words, gap = self._sentence.words, candidate.gap
-        return Problem(
-            left=words[max(gap - CONTEXT_WORDS, 0) : gap],
-            right=words[gap : gap + CONTEXT_WORDS],
-            choices=[*map(features.party_choice, names), *features.phrase_choices(self._phrases_for(gap))],
-        )
+        return self.poser(candidate)(pronoun)
+
+    def poser(self, candidate: Candidate) -> Callable[[str | None], Problem]:
+        """Return ``problem`` for this gap as a function of the pronoun, which may be called after later sentences."""
+        sentence, number, speaker, gap = self._sentence, self._number, self.speaker, candidate.gap
+        phrases = self._phrases_for(gap)
+        names = [NOTHING, SPEAKER, HEARER] if speaker else [NOTHING]
+        states = None if self._states is None else self._states[[max(gap - 1, 0), gap]].ravel()
+
+        def pose(pronoun: str | None) -> Problem:
+            features = ChoiceFeatures(sentence, number, speaker, candidate, pronoun)
+            return Problem(
+                left=sentence.words[max(gap - CONTEXT_WORDS, 0) : gap],
+                right=sentence.words[gap : gap + CONTEXT_WORDS],
+                choices=[*map(features.party_choice, names), *features.phrase_choices(phrases)],
+                states=states,
+            )
+
+        return pose
+
+    def _origin_of(self, phrase: Phrase) -> Phrase | None:
+        """Return the name or noun phrase that an overt pronoun of the third person goes back to, if that is known."""
+        grammar = self._sentence.grammar
+        if phrase.trait not in grammar.overt_pronouns or phrase.trait in grammar.persons.parties:
+            return None
+        earlier = earlier_mention(phrase, self._phrases_before(phrase.start), grammar.persons)
+        if earlier is None or earlier.trait not in grammar.overt_pronouns:
+            return earlier
+        return earlier.origin if earlier.origin and self._number - earlier.origin.sentence <= _MAX_CHAIN else None
+
+    def _phrases_before(self, gap: int) -> list[Phrase]:
+        """Return the last phrases before a gap, nearest first."""
+        present, *earlier = self._recent
+        count = bisect_right(present, gap, key=lambda phrase: phrase.end)
+        before = present[max(count - _MAX_EARLIER_PHRASES, 0) : count][::-1]
+        for phrases in earlier:
+            before += reversed(phrases[-_MAX_EARLIER_PHRASES:])
+        return before[:_MAX_EARLIER_PHRASES]
 
     def _phrases_for(self, gap: int) -> list[Phrase]:
         """Return the phrases before a gap, nearest first, then those of the opening, then subjects after the gap."""
-        present, *earlier = self._recent
-        before = [phrase for phrase in reversed(present) if phrase.end <= gap]
-        for phrases in earlier:
-            before += reversed(phrases[-_MAX_EARLIER_PHRASES:])
-        before = before[:_MAX_EARLIER_PHRASES]
-        opening = [phrase for phrase in self._opening if self._number > 0 and phrase not in before]
-        later = [phrase for phrase in present if phrase.start >= gap and phrase.role.startswith("subject")]
-        return before + opening + later[:_MAX_LATER_PHRASES]
+        before, present = self._phrases_before(gap), self._recent[0]
+        opening = [phrase for phrase in self._opening if self._number > 0 and not any(map(phrase.is_at, before))]
+        after = range(bisect_right(present, gap, key=lambda phrase: phrase.end), len(present))
+        later = (present[n] for n in after if present[n].start >= gap and present[n].role.startswith("subject"))
+        return [*before, *opening, *islice(later, _MAX_LATER_PHRASES)]
 
 
 def noun_phrases(sentence: Sentence, number: int, speaker: str | None) -> list[Phrase]:
@@ -75,6 +148,7 @@ def noun_phrases(sentence: Sentence, number: int, speaker: str | None) -> list[P
     """
     phrases = []
     words = sentence.words
+    last_places = {sentence.grammar.persons.trait(word): place for place, word in enumerate(words)}
     for node, label in enumerate(sentence.label):
         if label not in sentence.groups.nominal or not sentence.is_entity(node) or _is_part_of_phrase(sentence, node):
             continue
@@ -84,7 +158,10 @@ def noun_phrases(sentence: Sentence, number: int, speaker: str | None) -> list[P
         key_words = PhraseWords(words[head], words[start], words[end - 1], before, after)
         text = "".join(sentence.text[start:end])
         kind = describe_head(sentence, head)
-        phrases.append(Phrase(number, start, end, text, node, key_words, kind, _role(sentence, node), speaker))
+        role, clause = _role(sentence, node), find_frame(sentence, node).clause
+        trait = referent_trait(sentence, node)
+        nearby = frozenset(name for name, place in last_places.items() if place >= start)
+        phrases.append(Phrase(number, start, end, text, node, key_words, kind, role, speaker, clause, trait, nearby))
     return phrases
 
 

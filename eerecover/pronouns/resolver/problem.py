@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from eerecover.learn.linear import Array
 from eerecover.syntax.persons import Persons
 
 CONTEXT_WORDS = 8  # on each side of the gap
@@ -9,6 +10,7 @@ CONTEXT_WORDS = 8  # on each side of the gap
 SPEAKER = "speaker"
 HEARER = "hearer"
 NOTHING = "nothing"
+NAME_TAG = "NR"
 
 
 class PhraseWords(NamedTuple):
@@ -33,6 +35,17 @@ class Phrase(NamedTuple):
     kind: str  # its head, as ``describe_head`` gives it
     role: str  # such as "object VV"
     speaker: str | None
+    clause: int | None  # the node of the clause that it is in
+    trait: str  # as ``referent_trait`` gives it
+    traits_nearby: frozenset[str]  # those of the words from its start to the end of its sentence
+    state: Array | None = None  # the encoder's row for its head
+    origin: "Phrase | None" = (
+        None  # for a pronoun of the third person, the name or noun phrase that its chain starts at
+    )
+
+    def is_at(self, other: "Phrase") -> bool:
+        """Return whether the other phrase is over the same words."""
+        return self[:3] == other[:3]
 
 
 class Choice(NamedTuple):
@@ -52,6 +65,7 @@ class Problem(NamedTuple):
     left: list[str]
     right: list[str]
     choices: list[Choice]
+    states: Array | None = None  # the encoder's rows for the words on the gap's two sides, end to end
 
 
 def named_parties(persons: Persons) -> dict[str, str]:

@@ -14,13 +14,14 @@ from eerecover.pronouns.resolver.problem import CONTEXT_WORDS, NOTHING, Phrase, 
 from eerecover.pronouns.vectors import WordVectors
 
 _WIDTH = 32
+_STATE_WIDTH = 48  # to which the encoder's rows are brought
 _LSTM_WIDTH = 4 * _WIDTH  # the new content, and the forget, input and output gates
 _PHRASE_WORDS = len(PhraseWords._fields)
 _PROBLEMS_AT_ONCE = 128
 
 
-def shapes(dimensions: int, features: int) -> Shapes:
-    """Return the shape of each weight of a resolver with word vectors of this width and so many features."""
+def shapes(dimensions: int, features: int, state_width: int = 0) -> Shapes:
+    """Return the shape of each weight of a resolver, by the widths of its word vectors and of the encoder's rows."""
     layers: Shapes = {
         "left": (dimensions + _WIDTH, _LSTM_WIDTH),
         "right": (dimensions + _WIDTH, _LSTM_WIDTH),
@@ -31,6 +32,10 @@ def shapes(dimensions: int, features: int) -> Shapes:
         "hidden": (6 * _WIDTH, _WIDTH),
         "output": (_WIDTH, 1),
     }
+    if state_width:
+        layers["states.phrase"] = (state_width, _STATE_WIDTH)
+        layers["states.gap"] = (2 * state_width, _STATE_WIDTH)
+        layers["states.hidden"] = (3 * _STATE_WIDTH, _WIDTH)
     # A feature's first column is added straight to the score, and the rest go into the hidden layer.
     return {"features": (features + 1, _WIDTH + 1), **with_biases(layers)}
 
@@ -44,6 +49,8 @@ class EncodedProblems(NamedTuple):
     phrases: Rows
     features: Rows
     exists: Array  # 1 for each choice, and 0 for padding
+    gap_states: Array  # these two have no columns if the resolver reads no encoder
+    phrase_states: Array
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,7 @@ class Resolver:
     weights: dict[str, Array]
 
     def __post_init__(self) -> None:
-        wanted = shapes(self.vectors.matrix.shape[1], len(self.features))
+        wanted = shapes(self.vectors.matrix.shape[1], len(self.features), self.state_width)
         if {name: array.shape for name, array in self.weights.items()} != wanted:
             raise ModelError("the resolver does not fit its words and features")
 
@@ -63,17 +70,26 @@ class Resolver:
     def _feature_rows(self) -> dict[str, int]:
         return {feature: row for row, feature in enumerate(self.features, 1)}
 
+    @property
+    def state_width(self) -> int:
+        """The width of the encoder's rows that it reads, or 0 if it reads none."""
+        return self.weights["states.phrase"].size // _STATE_WIDTH if "states.phrase" in self.weights else 0
+
+    def rank(self, problems: Sequence[Problem], pronouns: Sequence[str | None]) -> list[list[float]]:
+        """Return for each problem a score for each of its choices."""
+        rows = []
+        for start in range(0, len(problems), _PROBLEMS_AT_ONCE):
+            part = slice(start, start + _PROBLEMS_AT_ONCE)
+            scores = self.scores(self.encode(problems[part], pronouns[part]), Arithmetic(self.weights))
+            rows += [row[: len(problem.choices)] for problem, row in zip(problems[part], scores.tolist(), strict=True)]
+        return rows
+
     def resolve(
         self, problems: Sequence[Problem], pronouns: Sequence[str | None], anaphoric: bool = False
     ) -> list[Phrase | str]:
         """Return each problem's best referent. If ``anaphoric``, that is ``NOTHING`` only where there is no other."""
-        referents = []
-        for start in range(0, len(problems), _PROBLEMS_AT_ONCE):
-            part = slice(start, start + _PROBLEMS_AT_ONCE)
-            scores = self.scores(self.encode(problems[part], pronouns[part]), Arithmetic(self.weights))
-            for problem, row in zip(problems[part], scores.tolist(), strict=True):
-                referents.append(_best_referent(problem, row, anaphoric))
-        return referents
+        rows = self.rank(problems, pronouns)
+        return [_best_referent(problem, row, anaphoric) for problem, row in zip(problems, rows, strict=True)]
 
     def encode(self, problems: Sequence[Problem], pronouns: Sequence[str | None]) -> EncodedProblems:
         """Return the problems, each with its recovered pronoun, as arrays."""
@@ -87,17 +103,23 @@ class Resolver:
             phrases=np.zeros((count, max_choices, _PHRASE_WORDS), np.intp),
             features=np.zeros((count, max_choices, max_features), np.intp),
             exists=np.zeros((count, max_choices, 1), np.float32),
+            gap_states=np.zeros((count, 2 * self.state_width), np.float16),
+            phrase_states=np.zeros((count, max_choices, self.state_width), np.float16),
         )
         word_row = self.vectors.row
         for number, problem in enumerate(problems):
             encoded.left[number, CONTEXT_WORDS - len(problem.left) :] = list(map(word_row, problem.left))
             encoded.right[number, CONTEXT_WORDS - len(problem.right) :] = list(map(word_row, problem.right[::-1]))
             encoded.exists[number, : len(problem.choices)] = 1
+            if self.state_width and problem.states is not None:
+                encoded.gap_states[number] = problem.states
             for rank, choice in enumerate(problem.choices):
                 rows = [self._feature_rows.get(feature, 0) for feature in choice.features]
                 encoded.features[number, rank, : len(rows)] = rows
                 if isinstance(choice.referent, Phrase):
                     encoded.phrases[number, rank] = list(map(word_row, choice.referent.words))
+                    if self.state_width:
+                        encoded.phrase_states[number, rank] = choice.referent.state
         return encoded
 
     def scores(self, inputs: EncodedProblems, ops: Arithmetic) -> Tensor:
@@ -122,16 +144,29 @@ class Resolver:
         backward = ops.stack(_lstm(ops, "backward", local, exists, backward=True))
 
         joined = ops.concatenate(gap, local, gap * local, forward, backward, features[..., 1:])
-        hidden = ops.tanh(ops.linear("hidden", ops.dropout(joined)))
-        return (ops.linear("output", hidden) + features[..., :1] + (1 - exists) * MASKED)[..., 0]
+        hidden = ops.linear("hidden", ops.dropout(joined))
+        if self.state_width:
+            hidden = hidden + _match_states(inputs, ops)
+        return (ops.linear("output", ops.tanh(hidden)) + features[..., :1] + (1 - exists) * MASKED)[..., 0]
+
+
+def _match_states(inputs: EncodedProblems, ops: Arithmetic) -> Tensor:
+    """Return what the encoder's states of a gap and of each choice add to the hidden layer."""
+
+    def project(name: str, states: Array) -> Tensor:
+        return ops.tanh(ops.linear(name, ops.dropout(ops.from_numpy(states.astype(np.float32)))))
+
+    phrases = project("states.phrase", inputs.phrase_states)
+    gaps = project("states.gap", inputs.gap_states)[:, None] * ops.from_numpy(inputs.exists)
+    return ops.linear("states.hidden", ops.dropout(ops.concatenate(gaps, phrases, gaps * phrases)))
 
 
 def _best_referent(problem: Problem, scores: list[float], anaphoric: bool) -> Phrase | str:
     """Decide by the scores alone whether there is an antecedent, and then with the priors which it is."""
-    scored = list(zip(scores, problem.choices, strict=False))
+    scored = list(zip(scores, problem.choices, strict=True))
     _, best = max(scored, key=lambda pair: pair[0])
-    antecedents = [(score + choice.prior, choice) for score, choice in scored if choice.referent != NOTHING]
-    if not antecedents or (best.referent == NOTHING and not anaphoric):
+    antecedents = [(score + choice.prior, choice) for score, choice in scored if choice.referent is not NOTHING]
+    if not antecedents or (best.referent is NOTHING and not anaphoric):
         return NOTHING
     _, best = max(antecedents, key=lambda pair: pair[0])
     return best.referent

@@ -1,0 +1,57 @@
+"""A model's pronouns at gaps that are known, in trees or in text."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from eerecover.doc import Candidate, Context, Doc, Prediction
+from eerecover.io.batching import bounded_batches
+from eerecover.io.prose import marked_sentences
+from eerecover.io.reader import UNPARSED
+from eerecover.model.model import Model
+from eerecover.pronouns.nrm.reader import BATCH_SIZE
+from eerecover.pronouns.places import unplaced_pronoun
+from eerecover.syntax.sentence import Sentence
+from eerecover.text.turns import Passage
+from eerecover.trees.node import FAILED_PARSE
+
+
+class GappedSentence(NamedTuple):
+    """A sentence and its zero pronouns, in order."""
+
+    sentence: Sentence
+    speaker: str | None
+    gaps: list[Candidate]
+
+
+def with_first_guesses(model: Model, document: Sequence[GappedSentence], must_be_overt: bool) -> list[Doc]:
+    """Return a ``Doc`` for each sentence, with a ``*pro*`` in each gap, as the pronoun stage leaves it."""
+    stage, context = model.require_pronouns(), Context()
+    docs = []
+    for number, (sentence, speaker, gaps) in enumerate(document):
+        doc = Doc(FAILED_PARSE, number, speaker, predictions=list(map(unplaced_pronoun, gaps)))
+        doc.sentence = sentence
+        for prediction in doc.predictions:
+            prediction.must_be_overt = must_be_overt
+        if model.encoder and stage.network.state_width:
+            doc.evidence = model.encoder.read(sentence.text)
+        docs.append(doc)
+    for batch in bounded_batches(docs, BATCH_SIZE, size=lambda _: 1):
+        stage.annotate(batch, context)
+    return docs
+
+
+def likeliest_of(prediction: Prediction, classes: Sequence[str]) -> str:
+    """Return the one of these classes that the pronoun network finds likeliest."""
+    assert prediction.pronoun_probabilities is not None
+    return max(classes, key=prediction.pronoun_probabilities.__getitem__)
+
+
+def unparsed_docs(passage: Passage) -> Iterator[Doc]:
+    """Yield a ``Doc`` for each sentence of a labelled text, with a mark at each label."""
+    sentences = (
+        (sentence, turn.speaker)
+        for line, turn in enumerate(passage.turns, 1)
+        for sentence in marked_sentences(turn.text, line, line, sorted(mark.offset for mark in turn.marks))
+    )
+    for number, (sentence, speaker) in enumerate(sentences):
+        yield Doc(UNPARSED, number, speaker, text=sentence)

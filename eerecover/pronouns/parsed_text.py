@@ -1,0 +1,185 @@
+"""Restoring dropped pronouns in plain text through the parser, so that text and trees have one path and one answer."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from eerecover.doc import Doc, Prediction
+from eerecover.io.batching import bounded_batches
+from eerecover.io.prose import marked_sentences
+from eerecover.io.reader import UNPARSED, RawSentence
+from eerecover.pronouns.discourse import HORIZON
+from eerecover.pronouns.nrm.reader import BATCH_SIZE
+from eerecover.pronouns.places import POSSESSIVE, dropped_pronouns, pronoun_role
+from eerecover.pronouns.requests import Request, Wanted, not_yet_marked
+from eerecover.records import Antecedent, Pronoun, Restored, TextAntecedent
+from eerecover.syntax.grammar import Grammar
+from eerecover.syntax.lexicon import Lexicon
+from eerecover.text.marks import MarkedLine
+
+_SET_PHRASE_WORDS = 8  # on each side of a gap, among which a set phrase is looked for
+_STOP = "。"  # is read in place of a line that has marks and no text
+
+
+class _LinePart(NamedTuple):
+    """One sentence of a request. A line with no words has one part, with no ``doc``."""
+
+    request: Request
+    marked: MarkedLine
+    doc: Doc | None
+    given: Sequence[int]  # the offsets of its marks in the line
+    is_last: bool
+
+    def size(self) -> int:
+        return self.doc.text.expected_nodes + len(self.given) if self.doc and self.doc.text else len(self.request.text)
+
+
+class ParsingRestorer:
+    """Parses lines of plain text, and writes the pronouns that a person would. ``annotate`` runs the pipeline."""
+
+    def __init__(
+        self, annotate: Callable[[Sequence[Doc]], None], grammar: Grammar, lexicon: Lexicon, wanted: Wanted
+    ) -> None:
+        self._annotate = annotate
+        self._grammar = grammar
+        self._lexicon = lexicon
+        self._wanted = wanted
+        self._earlier: dict[int, _LinePart] = {}  # by number, the sentences that an antecedent may lie in
+
+    def restore(self, requests: Iterable[Request], line_buffered: bool = False) -> Iterator[tuple[Request, Restored]]:
+        """Yield each request, blank ones too, with its result. A pronoun that is marked already is not given again."""
+        batches = bounded_batches(
+            self._split(requests),
+            BATCH_SIZE,
+            size=_LinePart.size,
+            starts_document=lambda part: part.doc is not None and part.doc.number == 0,
+            ends_batch=lambda part: line_buffered and part.is_last,
+        )
+        found: list[Pronoun] = []
+        for batch in batches:
+            self._annotate([part.doc for part in batch if part.doc])
+            for part in batch:
+                found += self._pronouns_of(part, part.doc) if part.doc else []
+                if part.is_last:
+                    request = part.request
+                    yield request, Restored(request.text, not_yet_marked(found, part.marked, request.given is not None))
+                    found = []
+
+    def _split(self, requests: Iterable[Request]) -> Iterator[_LinePart]:
+        number = 0
+        for turn, request in enumerate(requests, 1):
+            marked = MarkedLine(request.text, self._grammar, self._lexicon)
+            given = [marked.in_text(offset) for offset in request.given or ()]
+            sentences = list(marked_sentences(marked.text, request.line or turn, turn, given))
+            if given and not sentences:
+                sentences = [RawSentence(_STOP, request.line or turn, 0, turn, marks=(0,) * len(given))]
+            if not sentences:
+                number = 0 if request.is_blank() else number
+                yield _LinePart(request, marked, None, (), is_last=True)
+            done = 0
+            for sentence in sentences:
+                doc, own = (
+                    Doc(UNPARSED, number, request.speaker, text=sentence),
+                    given[done : done + len(sentence.marks)],
+                )
+                yield _LinePart(request, marked, doc, own, is_last=sentence is sentences[-1])
+                number, done = number + 1, done + len(own)
+
+    def _pronouns_of(self, part: _LinePart, doc: Doc) -> list[Pronoun]:
+        if self._wanted.resolve:
+            self._earlier[doc.number] = part
+            if doc.number > HORIZON:  # the first sentence stays
+                self._earlier.pop(doc.number - HORIZON)
+        if part.request.given is not None:
+            places = zip(part.given, doc.marked, strict=True)
+            return [self._pronoun(gap, offset, gap.pronoun_score or 0.0) for offset, gap in places]
+        if not self._grammar.script.search("".join(doc.words)):
+            return []
+        wanted = self._wanted
+        gaps = [gap for gap in writable_gaps(doc) if pronoun_role(gap.candidate) in wanted.roles]
+        return [
+            self._pronoun(gap, offset_of(gap, doc), score_of(gap)) for gap in gaps if score_of(gap) >= wanted.min_score
+        ]
+
+    def _pronoun(self, gap: Prediction, offset: int, score: float) -> Pronoun:
+        referent = self._in_text(gap.referent) if isinstance(gap.referent, Antecedent) else gap.referent
+        return Pronoun(offset, str(gap.pronoun), round(score, 4), gap.candidate.role == POSSESSIVE, referent)
+
+    def _in_text(self, antecedent: Antecedent) -> TextAntecedent:
+        """Return an antecedent by its line and characters."""
+        request, marked, doc, _, _ = self._earlier[antecedent.sentence]
+        assert doc is not None
+        assert doc.text is not None
+        start = marked.in_line(doc.offsets[antecedent.start][0])
+        end = marked.in_line(doc.offsets[antecedent.end - 1][1] - 1) + 1
+        return TextAntecedent(doc.text.line, start, end, request.text[start:end])
+
+
+def score_of(gap: Prediction) -> float:
+    """Return the probability that a person would write a pronoun in the gap, and that it is this one."""
+    return gap.place_score * (gap.pronoun_score or 0.0)
+
+
+def offset_of(gap: Prediction, doc: Doc) -> int:
+    """Return a gap's offset in its line. Where there is a space, an object goes before it."""
+    words = gap.candidate.gap
+    if words == len(doc.offsets) or (words and gap.candidate.role == "object"):
+        return doc.offsets[words - 1][1]
+    return doc.offsets[words][0]
+
+
+def writable_gaps(doc: Doc) -> list[Prediction]:
+    """Return the gaps at which a pronoun would read well, from left to right.
+
+    Of those that would put two pronouns side by side, or one pronoun twice between two pauses, the likeliest stays.
+    """
+    sentence = doc.sentence
+    pauses = [doc.offsets[word][0] for word in range(len(doc.offsets)) if _follows_pause(doc, word)]
+    kept = []
+    taken: set[object] = set()
+    for gap in sorted(dropped_pronouns(doc), key=score_of, reverse=True):
+        offset = offset_of(gap, doc)
+        uses = {offset, (bisect_right(pauses, offset), gap.pronoun, gap.candidate.role == POSSESSIVE)}
+        if taken.isdisjoint(uses) and (
+            gap.pronoun in sentence.grammar.overt_pronouns or gap.candidate.role != POSSESSIVE
+        ):
+            taken |= uses
+            if _reads_well(gap, doc):
+                kept.append(gap)
+    return sorted(kept, key=lambda gap: offset_of(gap, doc))
+
+
+def _follows_pause(doc: Doc, word: int) -> bool:
+    """Return whether a word starts the sentence, or follows a mark or a space that stands for one."""
+    sentence = doc.sentence
+    if word == 0 or sentence.tags[word - 1] in sentence.groups.punctuation:
+        return True
+    return doc.offsets[word][0] in doc.pauses
+
+
+def _reads_well(gap: Prediction, doc: Doc) -> bool:
+    """Return whether the gap is in no set phrase, and has nothing beside it that a reader would take for its filler."""
+    sentence, words = doc.sentence, gap.candidate.gap
+    groups = sentence.groups
+    if _is_in_set_phrase(gap, doc):
+        return False
+    if gap.candidate.role == "object":
+        return words == len(sentence.words) or _follows_pause(doc, words) or sentence.tags[words] not in groups.pronoun
+    if words == len(sentence.words) or sentence.tags[words] in groups.pronoun | groups.punctuation:
+        return False
+    return (
+        _follows_pause(doc, words) or sentence.tags[words - 1] not in (groups.noun | groups.pronoun) - groups.temporal
+    )
+
+
+def _is_in_set_phrase(gap: Prediction, doc: Doc) -> bool:
+    sentence, words = doc.sentence, gap.candidate.gap
+
+    def text_of(positions: range) -> str:
+        return "".join(" " * _follows_pause(doc, word) + sentence.words[word] for word in positions)
+
+    before = text_of(range(max(words - _SET_PHRASE_WORDS, 0), words))
+    after = text_of(range(words, min(words + _SET_PHRASE_WORDS, len(sentence.words))))
+    if gap.candidate.role != "object" and after.startswith(" "):  # it belongs with what follows the pause
+        before, after = "", after[1:]
+    return sentence.grammar.persons.is_in_set_phrase(before + after, len(before))
