@@ -23,7 +23,7 @@ from eerecover.options import Options, check_min_score, complete_options
 from eerecover.pipeline import run_pipeline
 from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.pronouns.parsed_text import ParsingRestorer
-from eerecover.pronouns.requests import MIN_PRONOUN_SCORE, Request, Wanted, marked_request, parse_roles
+from eerecover.pronouns.requests import Request, Wanted, marked_request, parse_roles
 from eerecover.pronouns.restoration import PronounRestorer
 from eerecover.records import Restored
 from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
@@ -96,7 +96,7 @@ class Recoverer:
         *,
         speakers: Speakers = None,
         given: bool = False,
-        min_score: float = MIN_PRONOUN_SCORE,
+        min_score: float | None = None,
         roles: str | Iterable[str] | None = None,
         resolve: bool = False,
     ) -> list[Restored]:
@@ -106,7 +106,7 @@ class Recoverer:
         """
         pairs = _with_speakers(_lines_of(lines), speakers)
         requests = starmap(marked_request if given else Request, pairs)
-        wanted = Wanted(check_min_score(min_score), parse_roles(roles), resolve)
+        wanted = Wanted(None if min_score is None else check_min_score(min_score), parse_roles(roles), resolve)
         return [restored for _, restored in self.restore_requests(requests, wanted)]
 
     def restore_requests(

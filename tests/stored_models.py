@@ -61,7 +61,7 @@ def answers(recoverer, language):
         marked = [line.replace("，", "，*pro*") for line in lines]
         found = recoverer.restore_pronouns(lines, speakers=speakers, min_score=0.05)
         for restored in found + recoverer.restore_pronouns(marked, speakers=speakers, given=True):
-            yield {"text": restored.text, "pronouns": [list(astuple(pronoun)) for pronoun in restored.pronouns]}
+            yield {"text": restored.text, "pronouns": [list(astuple(pronoun)[:4]) for pronoun in restored.pronouns]}
         if recoverer.model.encoder:
             yield from map(tree_row, recoverer.parse(lines, speakers=speakers))
 

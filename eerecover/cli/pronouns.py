@@ -12,7 +12,7 @@ from eerecover.jobs.plain_text import TextJob, restore_file
 from eerecover.jobs.recipes import model_files
 from eerecover.jobs.reporting import counted
 from eerecover.jobs.targets import output_path
-from eerecover.pronouns.requests import MIN_PRONOUN_SCORE, Wanted, parse_roles
+from eerecover.pronouns.requests import Wanted, parse_roles
 from eerecover.recoverer import load
 from eerecover.writers.formats import format_of
 
@@ -28,7 +28,7 @@ class PronounsArguments:
     speakers: bool
     roles: frozenset[str]
     resolve: bool
-    min_score: float
+    min_score: float | None
     line_buffered: bool
     model: str
     encoder: str | None
@@ -53,9 +53,8 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> PronounsArgument
     parser.add_argument(
         "--min-score",
         type=probability,
-        default=MIN_PRONOUN_SCORE,
         metavar="P",
-        help="leave out pronouns less probable than P (default: %(default)s)",
+        help="leave out pronouns that score under P (default: 0.45; with no parser, 0.3)",
     )
     add_line_buffered(parser, "line")
     add_model(parser)

@@ -42,6 +42,9 @@ class Speech(NamedTuple):
     def between(self, start: int, end: int) -> "Speech":
         return self._replace(text=self.text[start:end], places=self.places[start:end])
 
+    def stripped(self) -> "Speech":
+        return self.between(len(self.text) - len(self.text.lstrip()), len(self.text.rstrip()))
+
 
 class Insertion(NamedTuple):
     """Text that goes into a file at a place, instead of so many of its characters."""
@@ -139,4 +142,4 @@ class Subtitles:
 def _turns(row: Speech) -> list[Speech]:
     """Return a row cut at the dashes that mark a change of speaker, without them. The first part may be empty."""
     edges = [0, *(edge for dash in _NEW_SPEAKER.finditer(row.text) for edge in dash.span()), len(row.text)]
-    return [row.between(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    return [row.between(start, end).stripped() for start, end in zip(edges[::2], edges[1::2], strict=True)]

@@ -143,5 +143,5 @@ def is_imperative(sentence: Sentence, candidate: Candidate) -> bool:
         "".join(sentence.words[candidate.gap : candidate.gap + 1]),
         sentence.tags[candidate.gap + 1 : candidate.gap + 2],
     )
-    names = (word, *(f"{word}+{tag}" for tag in following))
+    names = (word, *(f"{word}+{tag}" for tag in following), *sentence.functions.get(candidate.parent, ()))
     return candidate.role == "subject" and not sentence.grammar.persons.imperatives.isdisjoint(names)

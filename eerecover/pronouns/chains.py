@@ -13,6 +13,7 @@ from eerecover.pronouns.class_priors import (
     Probabilities,
     after_subject,
     allowed_probabilities,
+    earlier_subject,
     likeliest,
 )
 from eerecover.pronouns.discourse import HORIZON
@@ -137,7 +138,7 @@ def _set_pronoun(gap: OpenGap, ranking: _Ranking, memory: _ChainMemory) -> None:
     if prediction.pronoun_probabilities is not None:
         prediction.pronoun, prediction.pronoun_score = pronoun, min(probability, 1.0)
     if prediction.candidate.role == "subject":
-        memory.last_subject = EarlierSubject(doc, prediction)
+        memory.last_subject = earlier_subject(doc, prediction, memory.last_subject)
 
 
 def _best_pair(gap: OpenGap, ranking: _Ranking, chains: Chains, anaphoric: bool) -> tuple[Phrase | str, str, float]:

@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 from eerecover.doc import Doc, Prediction
+from eerecover.empties.ctb.constraints import follows_only_a_condition
 from eerecover.pronouns.agreement import is_imperative, unlicensed_classes
 from eerecover.pronouns.resolver.mentions import THIRD_PERSON, Mentions
 from eerecover.pronouns.resolver.problem import Phrase, Problem
 
 Probabilities = dict[str, float]  # by class
-
-_ANSWER_ODDS = 3.0  # for 我, in the answer to a question whose dropped subject was 你
 
 
 class EarlierSubject(NamedTuple):
@@ -17,6 +16,14 @@ class EarlierSubject(NamedTuple):
 
     doc: Doc
     prediction: Prediction
+    question: Doc | None  # the last sentence that asks something of a dropped 你
+
+
+def earlier_subject(doc: Doc, prediction: Prediction, before: EarlierSubject | None) -> EarlierSubject:
+    """Return what the next gaps need to know of a subject that has got its pronoun."""
+    persons = doc.sentence.grammar.persons
+    asks_hearer = prediction.pronoun == persons.hearer and not persons.questions.isdisjoint(doc.sentence.words)
+    return EarlierSubject(doc, prediction, doc if asks_hearer else before and before.question)
 
 
 def likeliest(probabilities: Probabilities) -> str:
@@ -50,41 +57,45 @@ def allowed_probabilities(doc: Doc, prediction: Prediction, mentions: Mentions) 
 def after_subject(
     probabilities: Probabilities, doc: Doc, prediction: Prediction, problem: Problem, earlier: EarlierSubject | None
 ) -> Probabilities:
-    """Return a gap's probabilities in the light of the last dropped subject, unless an overt one has come since."""
-    if (
-        earlier is None
-        or prediction.candidate.role == "object"
-        or _has_subject_between(earlier, doc, prediction, problem)
-    ):
+    """Return a gap's probabilities in the light of the dropped subjects just before it."""
+    if earlier is None or prediction.pronoun_probabilities is None or prediction.candidate.role == "object":
         return probabilities
     persons, pronoun = doc.sentence.grammar.persons, str(earlier.prediction.pronoun)
-    weighed = dict(probabilities)
-    if earlier.doc is doc and pronoun in weighed:
-        # One sentence does not waver between 我 and 我们, or between 你 and 你们.
-        party = next((party for party in persons.of_party.values() if pronoun in party), {pronoun})
-        weighed[pronoun] = sum(weighed.pop(name, 0.0) for name in sorted(party))
-    elif pronoun == persons.hearer and persons.speaker in weighed and _answers(doc, earlier.doc):
-        weighed[persons.speaker] *= _ANSWER_ODDS
-    return _normalised(weighed)
+    if earlier.question and _answers(doc, earlier.question):  # whoever was asked speaks of themselves
+        return _merged(probabilities, frozenset({persons.speaker, persons.hearer}), persons.speaker)
+    if earlier.doc is not doc or pronoun not in persons.parties or _has_subject_between(earlier, prediction, problem):
+        return probabilities
+    if follows_only_a_condition(doc.sentence, prediction.candidate.parent):  # the condition is the actor's own
+        return _merged(probabilities, persons.parties, pronoun)
+    # One sentence does not waver between 我 and 我们, or between 你 and 你们.
+    return _merged(probabilities, next(party for party in persons.of_party.values() if pronoun in party), pronoun)
 
 
-def _has_subject_between(earlier: EarlierSubject, doc: Doc, prediction: Prediction, problem: Problem) -> bool:
-    since, until = (earlier.doc.number, earlier.prediction.candidate.gap), (doc.number, prediction.candidate.gap)
+def _merged(probabilities: Probabilities, names: frozenset[str], kept: str) -> Probabilities:
+    """Return the probabilities with those of these pronouns given to one of them, unless that one is ruled out."""
+    if kept not in probabilities:
+        return probabilities
+    others = {name: probability for name, probability in probabilities.items() if name not in names}
+    return {kept: sum(probabilities.get(name, 0.0) for name in sorted(names)), **others}
+
+
+def _has_subject_between(earlier: EarlierSubject, prediction: Prediction, problem: Problem) -> bool:
+    between = range(earlier.prediction.candidate.gap, prediction.candidate.gap)
     phrases = (choice.referent for choice in problem.choices if isinstance(choice.referent, Phrase))
     return any(
-        since <= (phrase.sentence, phrase.start) < until and phrase.role.startswith("subject") for phrase in phrases
+        p.sentence == earlier.doc.number and p.start in between and p.role.startswith("subject") for p in phrases
     )
 
 
 def _answers(doc: Doc, earlier: Doc) -> bool:
     """Return whether a sentence is a statement that may be another person's answer to the one just before it."""
-    questions = doc.sentence.grammar.persons.questions
+    persons = doc.sentence.grammar.persons
     if doc.speaker and earlier.speaker:
         is_new_turn = doc.speaker != earlier.speaker
     else:
         is_new_turn = doc.text is None or earlier.text is None or doc.text.turn != earlier.text.turn
-    follows_question = doc.number == earlier.number + 1 and not questions.isdisjoint(earlier.sentence.words)
-    return is_new_turn and follows_question and questions.isdisjoint(doc.sentence.words)
+    is_statement = (persons.questions | persons.commands).isdisjoint(doc.sentence.words)
+    return is_new_turn and doc.number == earlier.number + 1 and is_statement
 
 
 def _normalised(weights: Probabilities) -> Probabilities:

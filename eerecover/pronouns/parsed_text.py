@@ -17,6 +17,8 @@ from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.marks import MarkedLine
 
+_MIN_SCORE = 0.45  # unless the user names another; chosen on mZPRT's dev part for a precision of 45
+_THING_OBJECT_SHARE = 0.5  # of the score that stays: the labels follow English there, and Chinese seldom writes 它
 _SET_PHRASE_WORDS = 8  # on each side of a gap, among which a set phrase is looked for
 _STOP = "。"  # is read in place of a line that has marks and no text
 
@@ -44,6 +46,7 @@ class ParsingRestorer:
         self._grammar = grammar
         self._lexicon = lexicon
         self._wanted = wanted
+        self._min_score = _MIN_SCORE if wanted.min_score is None else wanted.min_score
         self._earlier: dict[int, _LinePart] = {}  # by number, the sentences that an antecedent may lie in
 
     def restore(self, requests: Iterable[Request], line_buffered: bool = False) -> Iterator[tuple[Request, Restored]]:
@@ -98,7 +101,9 @@ class ParsingRestorer:
         wanted = self._wanted
         gaps = [gap for gap in writable_gaps(doc) if pronoun_role(gap.candidate) in wanted.roles]
         return [
-            self._pronoun(gap, offset_of(gap, doc), score_of(gap)) for gap in gaps if score_of(gap) >= wanted.min_score
+            self._pronoun(gap, offset_of(gap, doc), score_of(gap, doc))
+            for gap in gaps
+            if score_of(gap, doc) >= self._min_score
         ]
 
     def _pronoun(self, gap: Prediction, offset: int, score: float) -> Pronoun:
@@ -115,9 +120,13 @@ class ParsingRestorer:
         return TextAntecedent(doc.text.line, start, end, request.text[start:end])
 
 
-def score_of(gap: Prediction) -> float:
-    """Return the probability that a person would write a pronoun in the gap, and that it is this one."""
-    return gap.place_score * (gap.pronoun_score or 0.0)
+def score_of(gap: Prediction, doc: Doc) -> float:
+    """Return the probability that a person would write a pronoun in the gap, times the square of this one's.
+
+    The pronoun counts twice, since a wrong one damages the text, and one in a less usual place does not.
+    """
+    is_thing_object = gap.candidate.role == "object" and gap.pronoun in doc.sentence.grammar.persons.things
+    return gap.place_score * (gap.pronoun_score or 0.0) ** 2 * (_THING_OBJECT_SHARE if is_thing_object else 1.0)
 
 
 def offset_of(gap: Prediction, doc: Doc) -> int:
@@ -137,7 +146,7 @@ def writable_gaps(doc: Doc) -> list[Prediction]:
     pauses = [doc.offsets[word][0] for word in range(len(doc.offsets)) if _follows_pause(doc, word)]
     kept = []
     taken: set[object] = set()
-    for gap in sorted(dropped_pronouns(doc), key=score_of, reverse=True):
+    for gap in sorted(dropped_pronouns(doc), key=lambda gap: score_of(gap, doc), reverse=True):
         offset = offset_of(gap, doc)
         uses = {offset, (bisect_right(pauses, offset), gap.pronoun, gap.candidate.role == POSSESSIVE)}
         if taken.isdisjoint(uses) and (

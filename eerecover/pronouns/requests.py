@@ -10,8 +10,6 @@ from eerecover.records import Pronoun
 from eerecover.text.marks import MarkedLine
 from eerecover.trees.labels import DROPPED_PRONOUN
 
-MIN_PRONOUN_SCORE = 0.3  # of a position and its pronoun together, unless the user names another
-
 
 class Request(NamedTuple):
     """A line to restore; a blank one ends a document. ``given`` has the offsets to type, or is None to find them."""
@@ -29,7 +27,7 @@ class Request(NamedTuple):
 class Wanted(NamedTuple):
     """Which pronouns the user wants where no position is given, and whether with their antecedents."""
 
-    min_score: float = MIN_PRONOUN_SCORE
+    min_score: float | None = None  # of a position and its pronoun together; None leaves it to the model
     roles: frozenset[str] = frozenset(PRONOUN_ROLES)
     resolve: bool = False
 

@@ -18,6 +18,7 @@ from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.marks import MarkedLine
 from eerecover.text.segmentation import Piece, locate, segment
 
+_MIN_SCORE = 0.3  # of a position and its pronoun together, unless the user names another
 _MIN_POSITION_SCORE = 0.2  # a less likely gap is not typed at all
 _SURE_POSITION_SCORE = 0.5  # a likelier gap is typed even if its neighbour is likelier still
 
@@ -57,7 +58,8 @@ class PronounRestorer:
         self._stage = stage
         self._grammar = grammar
         self._lexicon = lexicon
-        self._min_score, self._roles = wanted.min_score, wanted.roles
+        self._min_score = _MIN_SCORE if wanted.min_score is None else wanted.min_score
+        self._roles = wanted.roles
         self._classes = stage.network.classes
         self._to_overt = _overt_class_matrix(self._classes, grammar)
 

@@ -40,7 +40,7 @@ def test_speakers(cli):
     found = rows(cli("parse", "-", "--speakers", "--resolve", "--format", "jsonl", stdin="甲\t我来。\n乙\t别动！\n"))
     assert found[1]["empties"][0]["antecedent"] == {"speaker": "甲"}
     assert found[1]["offsets"][0] == [0, 1]
-    cli("parse", "-", "--speakers", stdin="甲\t我来。\n别动！\n").assert_refused("<stdin>:2", "no tab")
+    cli("parse", "-", "--speakers", stdin="甲\t我来。\n别动！\n").assert_refused("<stdin>:2", "no speaker")
 
 
 @pytest.mark.parametrize("form", ["text", "pretty", "conllu", "html"])

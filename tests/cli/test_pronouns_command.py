@@ -60,7 +60,7 @@ def test_speakers(cli):
     assert cli("pronouns", "-", "--speakers", stdin="甲\t吃饭了吗？\n\n").out == "甲\t[你]吃饭了吗？\n\n"
     (record,) = records(cli("pronouns", "-", "--speakers", "--format", "jsonl", stdin="甲\t吃饭了吗？"))
     assert (record["speaker"], record["text"], record["pronouns"][0]["offset"]) == ("甲", "吃饭了吗？", 0)
-    cli("pronouns", "-", "--speakers", stdin="甲\t好\n乙：好").assert_refused("<stdin>:2:", "tab")
+    cli("pronouns", "-", "--speakers", stdin="甲\t好\n好").assert_refused("<stdin>:2:", "tab")
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,6 @@ def tokens(tree):
 ALSO_RIGHT = {"1998年 3月": "1998年 3月 ， *pro* 任 县长 。", "被 with no agent": "钱包 被 偷 了 *-1 。"}
 MISREAD = {
     "把 with its noun lost": "the encoder takes the relative clause's object gap for a subject's",
-    "才 under the clause": "the encoder reads the first clause as the second one's subject",
 }
 
 

@@ -33,7 +33,7 @@ class RandomLabels:
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_no_tree_scores_higher(seed, fast):
+def test_no_tree_scores_higher(monkeypatch, seed, fast):
     generator = np.random.default_rng(seed)
     tags, spans, labels = (
         generator.uniform(-5, 3, shape).astype("f")
@@ -78,6 +78,9 @@ def test_no_tree_scores_higher(seed, fast):
         return total + own_score(start, end, node.label, parent), end
 
     encoder = Encoder(RandomLabels(labels), LABELS, fast.grammar, fast.lexicon)
-    found = chart.Chart(encoder, Phrases(LABELS), PieceScores(tags, None, spans, None)).best(0, WORDS)
+    monkeypatch.setattr(chart, "_FLAW", 0.0)  # the search around flaws is not exact
+    found = chart.Chart(encoder, Phrases(LABELS), PieceScores(tags, np.zeros((WORDS + 1, 0)), spans, None, None)).best(
+        0, WORDS
+    )
     [tree] = build_phrases([Node(tag, (), "字") for tag in found.tags], found.spans)
     assert score(tree, 0, "ROOT")[0] == pytest.approx(best_phrase(0, WORDS, "ROOT"), abs=1e-3)

@@ -11,6 +11,7 @@ from eerecover.io.reader import read_tree
 from eerecover.io.sentences import MAX_SENTENCE
 from eerecover.io.writer import unescape
 from eerecover.syntax.legality import legality_faults
+from eerecover.trees.labels import parse_label
 from eerecover.trees.node import overt_words, walk
 
 BITS = [
@@ -137,3 +138,18 @@ def test_a_model_with_no_encoder_names_one_that_has(fast):
         eerecover.Recoverer(fast).parse("走吧。")
     with pytest.raises(eerecover.ModelError, match=r"cannot mend; use the model 'default'"):
         eerecover.Recoverer(fast).recover("(IP (VP (VV 走)))", mend=True)
+
+
+def test_each_clause_has_a_predicate_and_a_subject(dev, grammar):
+    lines = ["".join(overt_words(tree)) for document in dev[::2] for tree in document.gold]
+    clauses = [
+        [parse_label(child.label) for child in node.children]
+        for sentence in eerecover.parse(lines, lines=True)
+        for node in walk(read_tree(sentence.tree))
+        if parse_label(node.label).category == "IP" and overt_words(node)
+    ]
+    assert len(clauses) > 500
+    for children in clauses:
+        categories = {child.category for child in children}
+        assert categories & {"VP", "IP", "CP"}
+        assert "VP" not in categories or any("SBJ" in child.functions for child in children)

@@ -7,17 +7,19 @@ from pathlib import Path
 import pytest
 from huggingface_hub import constants, hf_hub_download
 from huggingface_hub.errors import LocalEntryNotFoundError
-from model_building.fit_bert import fit_positions, fit_pronouns, read_gaps
+from model_building.fit_bert import fit_pronouns, untrained_weights
+from model_building.teaching import PronounTeacher
 
 import eerecover
 from eerecover.cli.main import main
 from eerecover.encoder.bert import ENCODER, REVISION
+from eerecover.model.archive import read_archive
 from eerecover.model.load import load_model
 from eerecover.pronouns.bert.encoder import TokenSpan, WordBert
 from eerecover.recoverer import Recoverer
+from eerecover.resources import BERT_MODEL
 from eerecover.text.turns import Mark, Passage, Turn
 from eerecover.training.pronoun_data import from_text
-from eerecover.training.train import no_progress
 
 
 @pytest.fixture(scope="module")
@@ -60,23 +62,30 @@ def test_a_line_longer_than_the_encoders_window(bert):
 
 def test_windows_hold_each_target_once(bert):
     span = TokenSpan(list(range(1000, 3000)), [0, 0, *range(5, 2000, 7)])
-    windows = list(bert.pronouns.bert.encoder.windows(span, context=48))
+    windows = list(bert.pronouns.bert.encoder.windows(span))
     assert [window.tokens[target] for window in windows for target in window.targets] == [
         1000 + s for s in span.targets
     ]
     assert max(len(window.tokens) for window in windows) <= 512
 
 
-def test_training_gives_weights_like_those_that_ship(bert):
+def test_training_gives_weights_like_those_that_ship(bert, tmp_path):
     encoder = WordBert(ENCODER)
     passage = Passage("a", [Turn("别碰烙铁！", None, (Mark(0, "你"),))])
     documents = [from_text(passage, bert.grammar, bert.lexicon)] * 4
-    weights = fit_positions(encoder, documents, 0, no_progress)
-    weights |= fit_pronouns(encoder, read_gaps(encoder, documents, no_progress), bert.grammar.pronouns, 0, no_progress)
+    first = untrained_weights(encoder, bert.grammar.pronouns)
+    weights = fit_pronouns(encoder, first, documents, bert.grammar, 2, tmp_path / "checkpoint.pt", seed=0)
     assert {name: array.shape for name, array in weights.items()} == {
         n: h.shape for n, h in bert.pronouns.bert.heads.items()
     }
     assert all(array.any() for name, array in weights.items() if name.endswith(".up"))
+
+
+def test_the_teacher_labels_each_gap_of_a_document(bert):
+    turns = [Turn("别碰烙铁！", None, (Mark(0, ""),)), Turn("好"), Turn("我姐姐很忙，还在加班。", None, (Mark(6, ""),))]
+    teacher = PronounTeacher(read_archive(BERT_MODEL)[1], list(bert.grammar.pronouns))
+    taught = teacher(from_text(Passage("a", turns), bert.grammar, bert.lexicon))
+    assert [[label.pronoun for label in line.labels] for line in taught.lines] == [["你"], [], ["她"]]
 
 
 def test_encoder_from_a_folder(bert, tmp_path, capsys):

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import eerecover
-from eerecover.pronouns.discourse import Gap
+from eerecover.pronouns.discourse import Encoded, Gap
 from eerecover.pronouns.nrm import reader as reader_module
 from eerecover.pronouns.nrm.reader import NetworkReader, context_lines
 from eerecover.training.fit_network import make_batch, score_batch
@@ -17,7 +17,7 @@ from eerecover.training.pronoun_data import LabelledDocument, LabelledLine, Pron
 
 @pytest.fixture(scope="module")
 def documents(dev, model):
-    return [from_trees(document, model.grammar, model.lexicon) for document in dev[::5]]
+    return [from_trees(document, model.grammar, model.lexicon, encoder=model.encoder) for document in dev[::5]]
 
 
 def read(network, batch, cuts=()):
@@ -38,7 +38,7 @@ def test_numpy_agrees_with_torch(model, documents):
     tokens, odds, _, scores = score_batch(network, weights, batch, dropout=0.0)
     positions, classes = read(network, batch)
     assert classes.shape == (len(batch.gaps), 14)
-    np.testing.assert_allclose(positions, np.delete(odds.numpy(), tokens.starts), atol=1e-3)
+    np.testing.assert_allclose(positions, np.delete(odds.numpy(), tokens.starts, axis=0), atol=1e-3)
     np.testing.assert_allclose(classes, scores[:, :-1].softmax(dim=1).numpy(), atol=1e-4)
 
 
@@ -55,6 +55,7 @@ def test_long_lines_are_carried_short_with_the_same_answers(model, lengths):
     network, rng = model.pronouns.network, random.Random(0)
     words = [*network.vocabulary.vectors.words[:300], *"“”" * 10]
     lines = [LabelledLine(rng.choices(words, k=length), None, [PronounLabel(0, "我")]) for length in lengths]
+    lines = [line._replace(encoded=Encoded(model.encoder.read(line.words).states)) for line in lines]
     batch = make_batch([LabelledDocument(lines)], network.vocabulary.persons)
     assert max(len(line.words) for line in context_lines(batch.lines)) < 150
     for whole, cut in zip(read(network, batch), read(network, batch, range(1, len(lines))), strict=True):

@@ -50,7 +50,7 @@ def test_antecedents_point_at_their_words_and_change_no_tree(dev):
 
 
 def test_numpy_agrees_with_torch_and_padding_changes_nothing(model, dev):
-    found = known_gaps(dev[0], model.grammar, model.lexicon)
+    found = known_gaps(dev[0], model.grammar, model.lexicon, encoder=model.encoder)
     problems, pronouns = zip(*[(mentions.problem(gap, name), name) for mentions, gap, name, _ in found], strict=True)
     resolver, inputs = model.resolver.ranker, model.resolver.ranker.encode(problems, pronouns)
     weights = {name: torch.from_numpy(array) for name, array in resolver.weights.items()}

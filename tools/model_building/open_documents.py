@@ -18,7 +18,7 @@ _SOURCE_WEIGHTS = {"cped": 4.0, "cmrc2017": 2.0, "cmrc2019": 2.0, "dureader_demo
 
 def draw_documents(folder: Path, seed: int) -> list[Passage]:
     """Return the documents that have no labels and are not held out, in an order that mixes the sources evenly."""
-    generator, labelled = random.Random(seed), _labelled_documents()
+    generator, labelled = random.Random(seed), labelled_documents()
     ranked = []
     for source in source_names(folder):
         passages = [passage for name, passage in read_source(folder, source) if (source, name) not in labelled]
@@ -51,7 +51,7 @@ def size_of(passage: Passage) -> int:
     return sum(len(turn.text) for turn in passage.turns)
 
 
-def _labelled_documents() -> set[tuple[str, str]]:
+def labelled_documents() -> set[tuple[str, str]]:
     """Return the source and id of each document that has pronoun labels or trees, in any part."""
     paths = data_dir("treebank").glob("**/*.jsonl")
     records = (json.loads(line) for path in paths for line in path.read_text(encoding="utf-8").splitlines())
