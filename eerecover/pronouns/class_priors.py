@@ -62,7 +62,10 @@ def after_subject(
         return probabilities
     persons, pronoun = doc.sentence.grammar.persons, str(earlier.prediction.pronoun)
     if earlier.question and _answers(doc, earlier.question):  # whoever was asked speaks of themselves
-        return _merged(probabilities, frozenset({persons.speaker, persons.hearer}), persons.speaker)
+        # The parser, which sees no question, may have taken the answer for a command and so ruled out 我.
+        return _merged(
+            {persons.speaker: 0.0, **probabilities}, frozenset({persons.speaker, persons.hearer}), persons.speaker
+        )
     if earlier.doc is not doc or pronoun not in persons.parties or _has_subject_between(earlier, prediction, problem):
         return probabilities
     if follows_only_a_condition(doc.sentence, prediction.candidate.parent):  # the condition is the actor's own

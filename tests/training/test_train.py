@@ -24,12 +24,12 @@ from eerecover.trees.empties import strip
 
 
 @pytest.fixture(scope="module")
-def trained(dev, grammar, model, few_vectors):
+def trained(dev, grammar, fast, few_vectors):
     """A model for a view."""
     corpus, network = dev[::6], new_network(few_vectors, grammar, seed=0)
-    resolver = ResolverStage(replace(model.resolver.ranker, vectors=few_vectors))
+    resolver = ResolverStage(replace(fast.resolver.ranker, vectors=few_vectors))
     lexicon = learn_words(Lexicon(), corpus, grammar)
-    base = replace(model, grammar=grammar, lexicon=lexicon, pronouns=PronounStage(network), resolver=resolver)
+    base = replace(fast, grammar=grammar, lexicon=lexicon, pronouns=PronounStage(network), resolver=resolver)
     return cache(lambda view: train(corpus, base, Settings(view, seed=3)))
 
 
