@@ -6,6 +6,7 @@ from itertools import chain, repeat
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from eerecover.encoder.evidence import Evidence
+from eerecover.io.batching import BATCH_SIZE, bounded_batches
 from eerecover.io.reader import RawSentence
 from eerecover.options import Options, complete_options
 from eerecover.records import Antecedent, Speaker
@@ -13,7 +14,7 @@ from eerecover.syntax.clause_hierarchy import ClauseHierarchy
 from eerecover.syntax.sentence import Sentence
 from eerecover.trees.empties import Site
 from eerecover.trees.labels import parse_leaf
-from eerecover.trees.node import Node, is_empty, walk
+from eerecover.trees.node import Node, count_nodes, is_empty, walk
 
 Memory = TypeVar("Memory")
 
@@ -102,6 +103,15 @@ def docs_of(trees: Iterable[Node], speakers: Iterable[str | None] = ()) -> Itera
     """Yield a ``Doc`` for each tree of one document."""
     for number, (tree, speaker) in enumerate(zip(trees, chain(speakers, repeat(None)), strict=False)):
         yield Doc(tree, number, speaker)
+
+
+def batches_of_docs(docs: Iterable[Doc]) -> Iterator[list[Doc]]:
+    """Return a stream of documents in batches whose trees are of a bounded size."""
+
+    def size(doc: Doc) -> int:
+        return doc.text.expected_nodes if doc.text else count_nodes(doc.tree)
+
+    return bounded_batches(docs, BATCH_SIZE, size, starts_document=lambda doc: doc.number == 0)
 
 
 class Context:

@@ -16,6 +16,10 @@ class NoTreesError(InputError):
     """Text with no tree in it."""
 
 
+class NotATreeError(InputError, TypeError):
+    """A value in Python that is no tree of any class."""
+
+
 class ModelError(EERecoverError):
     """A model that is missing, damaged or from a newer release."""
 

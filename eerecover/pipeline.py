@@ -7,10 +7,12 @@ from eerecover.empties.attach import AttachStage
 from eerecover.empties.ctb.proposals import ProposalStage
 from eerecover.empties.layout import LayoutStage, NewPhraseStage
 from eerecover.encoder.stage import EncoderStage
+from eerecover.learn.threads import one_blas_thread
 from eerecover.model.model import Model
 from eerecover.parser.stages import MendStage, ParseStage
 
 
+@one_blas_thread()
 def run_pipeline(model: Model, docs: Sequence[Doc], context: Context) -> None:
     """Annotate one batch of trees with their clauses, empty elements and pronouns.
 

@@ -6,13 +6,12 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import starmap
+from operator import length_hint
 from pathlib import Path
-from typing import TypeVar, Unpack, cast
+from typing import Any, Literal, TypeVar, Unpack, cast
 
-from eerecover.doc import Context, Doc
+from eerecover.doc import Context, Doc, batches_of_docs
 from eerecover.errors import EERecoverWarning, ModelError
-from eerecover.io.batching import bounded_batches
-from eerecover.io.convert import to_class_of, to_node
 from eerecover.io.prose import ProseReader
 from eerecover.io.reader import UNPARSED, Record
 from eerecover.io.spoken import SpokenLine
@@ -20,15 +19,14 @@ from eerecover.io.writer import write_tree
 from eerecover.model.load import load_model
 from eerecover.model.model import Model
 from eerecover.options import Options, check_min_score, complete_options
+from eerecover.parallel.pipe import TreeStream, TreeWork, trees_of_document
 from eerecover.pipeline import run_pipeline
-from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.pronouns.parsed_text import ParsingRestorer
 from eerecover.pronouns.requests import Request, Wanted, marked_request, parse_roles
 from eerecover.pronouns.restoration import PronounRestorer
 from eerecover.records import Restored
 from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
-from eerecover.trees.node import count_nodes
-from eerecover.writers.analysis import Analysis, ParsedSentence, TreeT, analysis_of, parsed_sentence_of
+from eerecover.writers.analysis import Analysis, ParsedSentence, TreeT, parsed_sentence_of
 from eerecover.writers.pronoun_styles import restyle
 
 Speakers = Iterable[str | None] | None  # a name for each tree or line
@@ -46,23 +44,52 @@ class Recoverer:
 
     def recover(self, tree: TreeT, **options: Unpack[Options]) -> TreeT:
         """Return a new tree of the same class, with its empty elements."""
-        return self.recover_document([tree], **options)[0]
+        return cast(TreeT, self._recover_one(tree, options, analyses=False))
 
     def recover_document(
         self, trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Options]
     ) -> list[TreeT]:
         """Return the trees of one document, each recovered in the context of those before it."""
-        return [tree for tree, _ in self._recover_in_own_class(trees, speakers, options)]
+        return self._recover_all(trees, speakers, options, analyses=False)
 
     def analyze(self, tree: TreeT, **options: Unpack[Options]) -> Analysis[TreeT]:
         """Return the recovered tree with its comma decisions, clauses and empty elements."""
-        return self.analyze_document([tree], **options)[0]
+        return cast(Analysis[TreeT], self._recover_one(tree, options, analyses=True))
 
     def analyze_document(
         self, trees: Iterable[TreeT], *, speakers: Speakers = None, **options: Unpack[Options]
     ) -> list[Analysis[TreeT]]:
         """Return an analysis of each tree of one document. With ``resolve``, an antecedent may be in an earlier one."""
-        return [analysis_of(tree, doc) for tree, doc in self._recover_in_own_class(trees, speakers, options)]
+        return self._recover_all(trees, speakers, options, analyses=True)
+
+    def pipe(
+        self,
+        trees: Iterable[TreeT],
+        *,
+        speakers: Speakers = None,
+        jobs: int = 1,
+        progress: bool = False,
+        on_error: Literal["raise", "skip"] = "raise",
+        **options: Unpack[Options],
+    ) -> Iterator[Analysis[TreeT]]:
+        """Return a lazy iterator of what ``analyze_document`` would give, made by ``jobs`` processes.
+
+        A bad tree raises once those before it are out. Under ``on_error="skip"`` it gets a warning and no analysis.
+        """
+        if not isinstance(jobs, int) or jobs < 1:
+            raise ValueError(f"jobs is {jobs!r}; give a whole number from 1")
+        if on_error not in ("raise", "skip"):
+            raise ValueError(f"on_error is {on_error!r}; choose from raise, skip")
+        if isinstance(speakers, str):
+            raise ValueError("speakers must have a name for each tree")
+        trees = trees_of_document(trees)
+        stream = TreeStream(trees, speakers, skips=on_error == "skip")
+        analyses = stream.results(self._tree_work(options, analyses=True), jobs, self.model.uses_torch)
+        if not progress:
+            return analyses
+        from tqdm import tqdm  # slow to import
+
+        return iter(tqdm(analyses, total=length_hint(trees) or None, unit=" trees"))
 
     def parse(
         self,
@@ -128,7 +155,7 @@ class Recoverer:
     def annotate(self, docs: Iterable[Doc], **options: Unpack[Options]) -> Iterator[Doc]:
         """Yield each tree of a stream of documents, once it has been through the pipeline."""
         annotate_batch = self.batch_annotator(**options)
-        for batch in bounded_batches(docs, BATCH_SIZE, _size, starts_document=lambda doc: doc.number == 0):
+        for batch in batches_of_docs(docs):
             annotate_batch(batch)
             yield from batch
 
@@ -143,25 +170,18 @@ class Recoverer:
             self.model.require_encoder("mend")
         return options
 
-    def _recover_in_own_class(
-        self, trees: Iterable[TreeT], speakers: Speakers, options: Options
-    ) -> Iterator[tuple[TreeT, Doc]]:
-        """Yield each recovered tree in the class that it came in, with its ``Doc``."""
-        if isinstance(trees, str) or hasattr(trees, "label"):
-            raise TypeError("a document is a list of trees; use recover or analyze for one tree")
-        options, grammar = self.complete_options(options), self.model.grammar
-        given = _with_speakers(list(trees), speakers)
-        docs = (Doc(to_node(tree), number, speaker) for number, (tree, speaker) in enumerate(given))
-        for doc in self.annotate(docs, **options):
-            if is_foreign(doc.words, grammar):
-                warnings.warn(FOREIGN_ADVICE, EERecoverWarning, stacklevel=2)
-            original, _ = given[doc.number]
-            yield cast(TreeT, to_class_of(original, restyle(doc.tree, options["pronoun_style"], grammar))), doc
+    def _tree_work(self, options: Options, analyses: bool) -> TreeWork:
+        options = self.complete_options(options)
+        return TreeWork(partial(self.batch_annotator, **options), options["pronoun_style"], analyses)
 
+    def _recover_one(self, tree: object, options: Options, analyses: bool) -> object:
+        [result] = TreeStream([tree], None, skips=False, names_index=False).results(self._tree_work(options, analyses))
+        return result
 
-def _size(doc: Doc) -> int:
-    """Return the size of the tree, by which batches are bounded."""
-    return doc.text.expected_nodes if doc.text else count_nodes(doc.tree)
+    def _recover_all(self, trees: Iterable[Any], speakers: Speakers, options: Options, analyses: bool) -> list[Any]:
+        trees = list(trees_of_document(trees))
+        names = [speaker for _, speaker in _with_speakers(trees, speakers)]
+        return list(TreeStream(trees, names, skips=False).results(self._tree_work(options, analyses)))
 
 
 def _lines_of(text: str | Iterable[str]) -> list[str]:

@@ -21,7 +21,7 @@ from eerecover.cli.arguments import (
     positive,
 )
 from eerecover.cli.console import Console
-from eerecover.cli.tables import table
+from eerecover.cli.tables import add_table, caption, table
 from eerecover.experiments.results import Results
 from eerecover.experiments.settings import (
     AccuracySettings,
@@ -84,6 +84,7 @@ class ExperimentArguments:
     settings: ExperimentSettings
     seed: int  # the JSON of every experiment names it
     json: bool
+    table: str
     quiet: bool
 
 
@@ -111,7 +112,7 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> ExperimentArgume
     if values["corpus"] and "corpus" not in experiment.options:
         raise UsageError("CTB and OntoNotes have no pronoun labels; name labelled data with --train or --test")
     settings = experiment.settings(**{option: values[option] for option in experiment.options})
-    return ExperimentArguments(name, settings, values["seed"], values["json"], values["quiet"])
+    return ExperimentArguments(name, settings, values["seed"], values["json"], values["table"], values["quiet"])
 
 
 def _print_help(parser: argparse.ArgumentParser, name: str | None) -> None:
@@ -162,6 +163,7 @@ def _add_options(parser: argparse.ArgumentParser, used: Container[str]) -> None:
         add_seed(parser)
     add_model(parser)
     add_json(parser)
+    add_table(parser)
     add_reading(parser)
 
 
@@ -182,8 +184,8 @@ def run(arguments: ExperimentArguments) -> None:
         return
     for title, rows in results.tables.items():
         if rows:
-            print(title, table(rows), sep="\n\n", end="\n\n")
-    print(_closing_line(results))
+            print(caption(title, arguments.table), table(rows, arguments.table), sep="\n\n", end="\n\n")
+    print(caption(_closing_line(results), arguments.table))
 
 
 def _closing_line(results: Results) -> str:

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, cast
 
 from eerecover.cli.arguments import (
@@ -13,16 +14,16 @@ from eerecover.cli.arguments import (
     add_model,
     add_recovery_options,
     add_trees_in_and_out,
-    positive,
 )
 from eerecover.cli.console import Console
+from eerecover.cli.workers import add_workers, open_pool, uses_workers
 from eerecover.io.files import SPEAKER_SIDECARS, TreeFile
 from eerecover.io.prose import ProseReader
 from eerecover.jobs.recipes import model_files, settings_digest
 from eerecover.jobs.recovery import RecoveryTask, recover_batches, recoverer_of, refer_to_model
 from eerecover.jobs.reporting import counted
 from eerecover.jobs.rewriting import RewriteJob, RewriteSummary, rewrite
-from eerecover.jobs.stream import BatchOutput, read_batches
+from eerecover.jobs.stream import BatchOutput, RecordBatch, read_batches
 from eerecover.jobs.tally import Tally
 from eerecover.options import OPTIONS, Options
 from eerecover.syntax.language import FOREIGN_ADVICE
@@ -55,8 +56,7 @@ def add_options(parser: argparse.ArgumentParser, unit: str) -> None:
     parser.add_argument("--format", choices=FORMATS, help="default: by OUT's extension, else mrg")
     add_model(parser)
     add_recovery_options(parser)
-    parser.add_argument("-j", "--jobs", type=positive, metavar="N", help="processes to use; the output is the same")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to run on, such as tcp://host:8786")
+    add_workers(parser)
     parser.add_argument(
         "--skip-finished", action="store_true", help="leave outputs that the same input, model and options made"
     )
@@ -71,18 +71,19 @@ def arguments_of(values: dict[str, Any]) -> RecoverArguments:
 
 def run(arguments: RecoverArguments, prose: ProseReader | None = None) -> None:
     """Write the recovered trees, and say what was added. With ``prose``, the inputs are raw text."""
-    if arguments.line_buffered and _uses_workers(arguments):
-        raise UsageError("--line-buffered answers one tree at a time; leave out --jobs and --scheduler")
+    is_shared = uses_workers(arguments.jobs, arguments.scheduler, arguments.line_buffered)
     console = Console(arguments.quiet)
     task = _task_of(arguments, prose)
-    if task.options["resolve"] and task.format not in ("jsonl", "conllu", "html"):
+    if arguments.line_buffered and task.format == "svg":
+        raise UsageError("an SVG is written once it is whole; leave out --line-buffered")
+    if task.options["resolve"] and task.format not in ("jsonl", "conllu", "html", "svg"):
         console.warn("this format has no place for antecedents of *pro*; add --format jsonl, conllu or html")
     with ExitStack() as stack:
         job = RewriteJob(
             arguments.inputs,
             arguments.output,
             arguments.encoding,
-            process=lambda files: _recover_files(files, task, arguments, stack),
+            process=partial(_in_workers, task, arguments, stack) if is_shared else partial(_in_this_process, task),
             suffix=FORMATS[task.format] or (".mrg" if prose else None),
             model_files=model_files(task.model.name, task.model.encoder),
             sidecars=() if prose else SPEAKER_SIDECARS,
@@ -95,10 +96,6 @@ def run(arguments: RecoverArguments, prose: ProseReader | None = None) -> None:
     _print_summary(summary, task, console)
 
 
-def _uses_workers(arguments: RecoverArguments) -> bool:
-    return bool(arguments.scheduler) or arguments.jobs not in (None, 1)
-
-
 def _task_of(arguments: RecoverArguments, prose: ProseReader | None) -> RecoveryTask:
     """Return the task, with its options checked against the model, which alone knows its types."""
     model = refer_to_model(arguments.model, arguments.encoder, for_cluster=bool(arguments.scheduler))
@@ -109,23 +106,24 @@ def _task_of(arguments: RecoverArguments, prose: ProseReader | None) -> Recovery
         options = recoverer.complete_options(arguments.options)
     except ValueError as error:
         raise UsageError(f"argument --types: {error}") from error
-    return RecoveryTask(model, options, arguments.format or format_of(arguments.output or ""), prose)
+    form = arguments.format or format_of(arguments.output or "")
+    options["resolve"] = options["resolve"] or form == "html"  # the page shows what each element stands for
+    return RecoveryTask(model, options, form, prose)
 
 
-def _recover_files(
-    files: list[TreeFile], task: RecoveryTask, arguments: RecoverArguments, stack: ExitStack
+def _in_this_process(task: RecoveryTask, files: list[TreeFile]) -> Iterator[BatchOutput]:
+    return recover_batches(task, read_batches(files, speakers=not task.prose))
+
+
+def _in_workers(
+    task: RecoveryTask, arguments: RecoverArguments, stack: ExitStack, files: list[TreeFile]
 ) -> Iterator[BatchOutput]:
-    """Return the files' outputs, made here or by the workers that the arguments ask for, who end with ``stack``."""
-    if not _uses_workers(arguments):
-        return recover_batches(task, read_batches(files, speakers=not task.prose))
-    from eerecover.jobs.cluster import cluster_pool
-    from eerecover.jobs.workers import local_pool, recover_in_pool
+    """Return the files' outputs, made by the workers that the arguments ask for, who end with ``stack``."""
+    from eerecover.parallel.workers import in_pool
 
-    if arguments.scheduler:
-        pool = stack.enter_context(cluster_pool(arguments.scheduler, arguments.jobs))
-    else:
-        pool = stack.enter_context(local_pool(arguments.jobs or 1))
-    return recover_in_pool(task, read_batches(files, speakers=not task.prose, skim=True), pool)
+    pool = stack.enter_context(open_pool(arguments.jobs, arguments.scheduler, task.model.name))
+    batches = read_batches(files, speakers=not task.prose, skim=True)
+    return in_pool(partial(recover_batches, task), batches, RecordBatch.starts, pool)
 
 
 def _print_summary(summary: RewriteSummary, task: RecoveryTask, console: Console) -> None:

@@ -7,12 +7,12 @@ from eerecover.evaluation.parseval import Parse
 from eerecover.trees.inventory import EmptyLeaf
 from eerecover.trees.labels import LINKED_TYPES
 
-CAUSES = ("parse error", "wrong link", "wrong type", "wrong gap", "missing", "extra")
+CAUSES = ("parse error", "wrong link", "wrong type", "wrong gap", "missing", "extra", "wrong wrapper", "wrong pronoun")
 _Key = Callable[[EmptyLeaf], Hashable]
 
 
 def _identity(empty: EmptyLeaf) -> Hashable:
-    """Return what a gold element and a test one must share if there is no mistake."""
+    """Return what a gold element and a test one share if they are the same element."""
     antecedent = empty.antecedent if empty.leaf.type in LINKED_TYPES else None
     return empty.gap, empty.leaf.type, antecedent
 
@@ -31,30 +31,12 @@ class Mistake(NamedTuple):
     cause: str
     missing: EmptyLeaf | None
     extra: EmptyLeaf | None
+    disputed: tuple[int, int] | None = None  # of a parse error, the span that only one tree has as this phrase
 
     @property
     def empties(self) -> list[EmptyLeaf]:
         """The one or two elements that the mistake is about."""
         return [empty for empty in (self.missing, self.extra) if empty]
-
-    def __str__(self) -> str:
-        sides = []
-        if self.missing:
-            sides.append(f"gold has {_describe(self.missing)}")
-        if self.extra:
-            sides.append(f"test has {_describe(self.extra)}")
-        return f"{self.cause}: {', '.join(sides)}"
-
-
-def _describe(empty: EmptyLeaf) -> str:
-    """Return an element's type and gap, and its link if its type has one."""
-    text = f"{empty.leaf.type} at gap {empty.gap}"
-    if empty.leaf.type not in LINKED_TYPES:
-        return text
-    if empty.antecedent is None:
-        return f"{text} with no link"
-    start, end = empty.antecedent
-    return f"{text} to words {start}:{end}"
 
 
 def find_mistakes(wanted: list[EmptyLeaf], found: list[EmptyLeaf], gold: Parse, test: Parse) -> list[Mistake]:
@@ -72,15 +54,24 @@ def find_mistakes(wanted: list[EmptyLeaf], found: list[EmptyLeaf], gold: Parse, 
 
 def _blame_the_parse(mistake: Mistake, disputed: set[tuple[int, int]]) -> Mistake:
     """Return the mistake as a parse error if it rests on a disputed span, and else as it is."""
+    if mistake.cause in ("wrong wrapper", "wrong pronoun"):
+        return mistake
     spans = [empty.host for empty in mistake.empties]
     if mistake.cause == "wrong link" and mistake.missing and mistake.missing.antecedent:
         spans.append(mistake.missing.antecedent)
-    return mistake if disputed.isdisjoint(spans) else mistake._replace(cause="parse error")
+    span = next((span for span in spans if span in disputed), None)
+    return mistake if span is None else mistake._replace(cause="parse error", disputed=span)
 
 
 def _mistakes_by_kind(wanted: list[EmptyLeaf], found: list[EmptyLeaf]) -> Iterator[Mistake]:
     """Yield the elements that are not right, in pairs where two make one mistake."""
-    _, wanted, found = _pair_up(wanted, found, _identity)
+    _, wanted, found = _pair_up(wanted, found, lambda e: (_identity(e), e.wrapper.category, e.leaf.pronoun))
+    pairs, wanted, found = _pair_up(wanted, found, _identity)
+    for missing, extra in pairs:
+        if missing.wrapper.category != extra.wrapper.category:
+            yield Mistake("wrong wrapper", missing, extra)
+        if missing.leaf.pronoun and extra.leaf.pronoun and missing.leaf.pronoun != extra.leaf.pronoun:
+            yield Mistake("wrong pronoun", missing, extra)
     for cause, key in _PAIRINGS.items():
         pairs, wanted, found = _pair_up(wanted, found, key)
         for missing, extra in pairs:

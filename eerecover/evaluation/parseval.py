@@ -1,5 +1,7 @@
 """Labelled brackets as evalb counts them, with empty elements removed."""
 
+from collections import Counter
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -53,14 +55,30 @@ def scored_brackets(gold: Parse, test: Parse, punctuation: str) -> tuple[list[Br
 
     Unlike in evalb, the gold tags say what is punctuation on both sides, and a failed parse is not left out.
     """
+    wanted, found = (_counted_as(parse, gold, punctuation) for parse in (gold, test))
+    return [scored for scored, _ in wanted], [scored for scored, _ in found]
+
+
+def unmatched_brackets(gold: Parse, test: Parse, punctuation: str) -> tuple[list[Bracket], list[Bracket]]:
+    """Return the gold and the test brackets that the score counts as wrong, as their trees have them."""
+    wanted, found = (_counted_as(parse, gold, punctuation) for parse in (gold, test))
+
+    def unmatched(own: list[tuple[Bracket, Bracket]], other: list[tuple[Bracket, Bracket]]) -> Iterator[Bracket]:
+        partners = Counter(scored for scored, _ in other)
+        for scored, bracket in own:
+            partners[scored] -= 1
+            if partners[scored] < 0:
+                yield bracket
+
+    return list(unmatched(wanted, found)), list(unmatched(found, wanted))
+
+
+def _counted_as(parse: Parse, gold: Parse, punctuation: str) -> list[tuple[Bracket, Bracket]]:
+    """Return each bracket that counts: as it is scored, and as the tree has it."""
     # Each gap's position once punctuation is deleted.
     positions = [0, *accumulate(tag not in PUNCTUATION[punctuation] for tag in gold.tags)]
-
-    def renumber(parse: Parse) -> list[Bracket]:
-        return [
-            (_EQUAL.get(category, category), positions[start], positions[end])
-            for category, start, end in parse.brackets
-            if positions[end] > positions[start]
-        ]
-
-    return renumber(gold), renumber(test)
+    return [
+        ((_EQUAL.get(category, category), positions[start], positions[end]), (category, start, end))
+        for category, start, end in parse.brackets
+        if positions[end] > positions[start]
+    ]

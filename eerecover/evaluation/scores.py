@@ -19,13 +19,15 @@ class Counts:
     gold: int = 0
     test: int = 0
     right: int = 0
+    latest: tuple[int, int, int] = field(default=(0, 0, 0), compare=False)  # the same three, of the last sentence
 
     def add(self, gold: Iterable[Hashable], test: Iterable[Hashable]) -> None:
         """Compare two multisets."""
         wanted, found = Counter(gold), Counter(test)
-        self.gold += wanted.total()
-        self.test += found.total()
-        self.right += (wanted & found).total()
+        self.latest = (wanted.total(), found.total(), (wanted & found).total())
+        self.gold += self.latest[0]
+        self.test += self.latest[1]
+        self.right += self.latest[2]
 
     @property
     def precision(self) -> float:
@@ -79,7 +81,7 @@ class Scores:
             counts.add(counted_items(metric, wanted), counted_items(metric, found))
         for kind in {empty.leaf.type for empty in wanted + found}:
             self.types[kind].add(_gaps_of(kind, wanted), _gaps_of(kind, found))
-        self._add_pronouns(_pronouns_of(wanted), _pronouns_of(found))
+        self._add_pronouns(pronouns_of(wanted), pronouns_of(found))
 
     def _add_pronouns(self, wanted: list[tuple[int, str]], found: list[tuple[int, str]]) -> None:
         """Compare the pronouns at the gaps where both sides have one."""
@@ -102,7 +104,7 @@ def _gaps_of(kind: str, empties: list[EmptyLeaf]) -> list[int]:
     return [empty.gap for empty in empties if empty.leaf.type == kind]
 
 
-def _pronouns_of(empties: list[EmptyLeaf]) -> list[tuple[int, str]]:
+def pronouns_of(empties: list[EmptyLeaf]) -> list[tuple[int, str]]:
     """Return the gap and the pronoun of each ``*pro*`` that has one."""
     dropped = [empty for empty in empties if empty.leaf.type == DROPPED_PRONOUN]
     return [(empty.gap, empty.leaf.pronoun) for empty in dropped if empty.leaf.pronoun]

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from eerecover.doc import Candidate, Context, Doc, Prediction
-from eerecover.io.batching import bounded_batches
+from eerecover.io.batching import BATCH_SIZE, bounded_batches
 from eerecover.io.prose import marked_sentences
 from eerecover.io.reader import UNPARSED
 from eerecover.model.model import Model
-from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.pronouns.places import unplaced_pronoun
 from eerecover.syntax.sentence import Sentence
 from eerecover.text.turns import Passage

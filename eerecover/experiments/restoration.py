@@ -8,11 +8,10 @@ from eerecover.doc import Context
 from eerecover.evaluation.scores import Counts
 from eerecover.experiments.given_gaps import GappedSentence, likeliest_of, unparsed_docs, with_first_guesses
 from eerecover.experiments.results import Row, Tables, percent
-from eerecover.io.batching import bounded_batches
+from eerecover.io.batching import BATCH_SIZE, bounded_batches
 from eerecover.io.corpus import GoldDocument
 from eerecover.model.model import Model
 from eerecover.pronouns.discourse import Gap, Line
-from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.pronouns.requests import Request, Wanted
 from eerecover.recoverer import Recoverer
 from eerecover.syntax.grammar import Grammar

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+BATCH_SIZE = 64  # in trees or sentences
 MAX_SIZE = 20_000  # in words or nodes: several times the size of an ordinary batch
 Item = TypeVar("Item")
 

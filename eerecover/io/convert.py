@@ -4,7 +4,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from eerecover.errors import InputError
+from eerecover.errors import InputError, NotATreeError
+from eerecover.io.nested import groups_children, is_nested_tree, nested_parts
 from eerecover.io.reader import read_tree
 from eerecover.io.writer import write_tree
 from eerecover.trees.binarisation import unbinarise
@@ -16,21 +17,25 @@ LEAF_SEPARATOR = "\x1f"
 
 
 def to_node(tree: Any) -> Node:
-    """Convert a string, an nltk tree of any class, or a stanza tree."""
+    """Convert a string, an nltk tree of any class, a stanza tree, or nested lists."""
     if isinstance(tree, str):
         return read_tree(tree)
     if _is_stanza(tree):
         return _convert(tree, _stanza_parts)
     if isinstance(tree, list) and callable(getattr(tree, "label", None)):
         return _convert(tree, _nltk_parts)
-    raise TypeError(f"expected a tree as str, nltk.Tree or stanza Tree, not {type(tree).__name__}")
+    if is_nested_tree(tree):
+        return _convert(tree, nested_parts)
+    raise NotATreeError(f"expected a tree as str, nltk.Tree, stanza Tree or nested lists, not {type(tree).__name__}")
 
 
 def to_class_of(original: Any, tree: Node) -> Any:
-    """Return the tree in the class of ``original``: a string, an nltk tree or a stanza tree."""
+    """Return the tree in the class of ``original``: a string, an nltk tree, a stanza tree or nested lists."""
     if isinstance(original, str):
         return write_tree(tree, indented="\n" in original.strip())
     kind = type(original)
+    if not hasattr(original, "label"):
+        return _as_nested(tree, kind, groups_children(original))
     is_stanza = _is_stanza(original)
     # An nltk ProbabilisticTree cannot be printed without one. nltk's own conversion also gives each node 1.0.
     keywords = {"prob": 1.0} if hasattr(original, "prob") else {}
@@ -43,6 +48,14 @@ def to_class_of(original: Any, tree: Node) -> Any:
     if keywords and original.prob() is not None:
         return kind(tree.label, children_of(tree), prob=original.prob())
     return kind(tree.label, children_of(tree), **keywords)
+
+
+def _as_nested(node: Node, kind: type, is_grouped: bool) -> Any:
+    """Return the tree as ``[label, [child, ...]]`` if ``is_grouped``, and else as ``[label, child, ...]``."""
+    children = [_as_nested(child, kind, is_grouped) for child in node.children]
+    if node.word is not None:
+        children = list(node.word.split(LEAF_SEPARATOR))
+    return kind([node.label, children] if is_grouped else [node.label, *children])
 
 
 def _is_stanza(tree: Any) -> bool:
@@ -77,9 +90,9 @@ def _convert(tree: Any, parts: Callable[[Any], tuple[Any, list[Any]]]) -> Node:
         if children and all(isinstance(child, str) for child in children):
             return Node(label, (), LEAF_SEPARATOR.join(children))
         for child in children:
-            if not hasattr(child, "label"):
+            if not (isinstance(child, list | tuple) if parts is nested_parts else hasattr(child, "label")):
                 raise InputError(
-                    f"{child!r} under {label} is not a tagged word; give each word its own (TAG word) tree"
+                    f"{repr(child)[:40]} under {label} is not a tagged word; give each word its own (TAG word) tree"
                 )
         return Node(label, tuple([visit(child, depth + 1) for child in children]))
 

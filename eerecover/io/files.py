@@ -19,6 +19,7 @@ _GENRE_SUFFIXES = (".nw", ".mz", ".bn", ".bc", ".wb", ".df", ".sc", ".cs")  # of
 CTB_SUFFIXES = (".fid", *_GENRE_SUFFIXES)  # .fid is CTB 5's
 _TREE_SUFFIXES = (".mrg", ".tree", ".trees", ".penn", ".ptb", ".ctb", ".txt", ".parse", *CTB_SUFFIXES)
 _CONTAINER_ENDINGS = (".onf", "conll", ".conllu")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")  # beside other trees they may be anything, so a folder passes them over
 # What lies beside a file of trees, in our own layout and in OntoNotes.
 SPEAKER_SIDECARS = (".speakers", ".speaker")
 _COMPANIONS = (*SPEAKER_SIDECARS, ".links", ".coref", ".name", ".parallel", ".prop", ".sense")
@@ -82,11 +83,11 @@ class TreeFile:
     def mirrored(self, suffix: str | None) -> Path:
         """Return the file's place in an output folder. With no new extension, bracketed trees keep their name."""
         if not suffix:
-            if not self.suffix.endswith(_CONTAINER_ENDINGS):
+            if not self.suffix.endswith(_CONTAINER_ENDINGS + _JSON_SUFFIXES):
                 return self.relative
             suffix = ".mrg"
         is_packed = self._unpacked != self.relative
-        if is_packed and suffix != ".html":  # a browser opens no packed page
+        if is_packed and suffix not in (".html", ".svg"):  # a browser opens no packed page
             suffix += ".gz"
         return self.relative.with_name(self.stem + suffix)
 
@@ -115,7 +116,7 @@ class TreeFile:
             return self.prose(self.spoken, self.name, self.line_buffered)
         opening = read_opening(text)
         pieces = chain([opening], text)
-        contained = read_container(opening, split_lines(pieces, self.name), self.name)
+        contained = read_container(opening, pieces, self.name)
         self.is_container = contained is not None
         if contained is not None:
             return with_line_ends(contained, lambda _: "\n") if self.line_buffered else contained

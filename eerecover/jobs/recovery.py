@@ -6,15 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from threadpoolctl import threadpool_limits
-
 from eerecover.doc import Doc
+from eerecover.io.batching import BATCH_SIZE
 from eerecover.io.prose import ProseReader
 from eerecover.io.reader import parse_skimmed
 from eerecover.jobs.stream import BatchOutput, RecordBatch, docs_of_batches, make_output, with_readable_layout
 from eerecover.jobs.tally import Tally
 from eerecover.options import Options
-from eerecover.pronouns.nrm.reader import BATCH_SIZE
+from eerecover.parallel.chunks import PrecedingBatches
 from eerecover.recoverer import Recoverer, load
 from eerecover.resources import SHIPPED_MODELS
 from eerecover.syntax.grammar import Grammar
@@ -40,15 +39,6 @@ class RecoveryTask:
     prose: ProseReader | None = None  # the reader of the inputs, if they are raw text
 
 
-class PrecedingBatches(NamedTuple):
-    """All that the rest of a document depends on: its opening, and the two horizons before tree ``number``."""
-
-    opening: Iterable[RecordBatch]
-    earlier: Iterable[RecordBatch]
-    last: Iterable[RecordBatch]
-    number: int
-
-
 def refer_to_model(name: str, encoder: str | None, for_cluster: bool) -> ModelReference:
     """Return a reference to the model. A cluster needs a full path, since its workers have folders of their own."""
     path = Path(name)
@@ -69,16 +59,11 @@ def recover_batches(
     """Yield the output for each batch. With ``preceding``, the first starts in the middle of a document."""
     recoverer = recoverer_of(task.model)
     annotate = recoverer.batch_annotator(**task.options)
-    # The matrices are too small to gain from threads, which would only take other workers' cores.
-    with threadpool_limits(1, "blas"):
-        first_number = 0
-        if preceding:
-            first_number = preceding.number
-            for _, docs in _preceding_docs(preceding):
-                annotate(docs)  # only for what the stages remember
-        for batch, docs in docs_of_batches(_parsed(batches), first_number):
-            annotate(docs)
-            yield _format_batch(task, batch, docs, recoverer.model.grammar)
+    for _, docs in _preceding_docs(preceding) if preceding else ():
+        annotate(docs)  # only for what the stages remember
+    for batch, docs in docs_of_batches(_parsed(batches), preceding.number if preceding else 0):
+        annotate(docs)
+        yield _format_batch(task, batch, docs, recoverer.model.grammar)
 
 
 def _preceding_docs(preceding: PrecedingBatches) -> Iterator[tuple[RecordBatch, list[Doc]]]:
@@ -96,12 +81,14 @@ def _parsed(batches: Iterable[RecordBatch]) -> Iterator[RecordBatch]:
 def _format_batch(task: RecoveryTask, batch: RecordBatch, docs: list[Doc], grammar: Grammar) -> BatchOutput:
     style = task.options["pronoun_style"]
     texts = []
+    document = batch.documents_before - 1
     for number, (record, doc) in enumerate(zip(batch.records, docs, strict=False), batch.trees_before + 1):
         if doc.text or doc.mending:  # these brackets are the parse
             record = record._replace(
                 tree=doc.mending[1] if doc.mending else strip(doc.tree, keep_function_tags=True, collapse=True),
                 source=None,
             )
-        place = Place(batch.name, batch.title, number)
+        document += record.starts_document
+        place = Place(batch.name, batch.title, batch.file_number, document, number)
         texts.append(format_doc(task.format, doc, with_readable_layout(record, doc.tree), place, style, grammar))
     return make_output(batch, texts, keep_markup=task.format == "mrg")._replace(tally=Tally.of(docs))

@@ -10,7 +10,7 @@ from eerecover.errors import InputError
 from eerecover.io.files import TreeFile
 from eerecover.io.prose import ProseReader
 from eerecover.jobs.guard import Guard, is_rewritten
-from eerecover.jobs.outputs import open_html_output, open_output
+from eerecover.jobs.outputs import open_html_output, open_output, open_svg_output
 from eerecover.jobs.recipes import is_finished, recipe_of
 from eerecover.jobs.reporting import Reporter, counted
 from eerecover.jobs.stream import BatchOutput
@@ -149,7 +149,7 @@ class _TargetWriter:
     def _write_target(
         self, target: Path | None, outputs: Iterable[BatchOutput], advance: Callable[[int], object]
     ) -> None:
-        open_target = open_html_output if self._job.suffix == ".html" else open_output
+        open_target = {".html": open_html_output, ".svg": open_svg_output}.get(self._job.suffix or "", open_output)
         summaries: dict[int, FileSummary] = {}
         with ExitStack() as stack:
             stream = None

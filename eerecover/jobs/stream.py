@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from eerecover.doc import Doc
 from eerecover.errors import InputError
-from eerecover.io.batching import bounded_batches
+from eerecover.io.batching import BATCH_SIZE, bounded_batches
 from eerecover.io.corpora.sidecars import read_speakers
 from eerecover.io.files import TreeFile
 from eerecover.io.reader import Record
 from eerecover.io.writer import write_tree
 from eerecover.jobs.tally import Tally
-from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.trees.limits import MAX_TREE_CHARACTERS
 from eerecover.trees.node import MAX_DEPTH, Node, count_nodes, walk
 
@@ -25,8 +24,13 @@ class RecordBatch(NamedTuple):
     name: str  # the file's path
     title: str  # the file's place in its folder, or its path if an earlier file has that title
     trees_before: int  # in the file
+    documents_before: int  # that have started in the file
     records: list[Record]
     error: InputError | None = None
+
+    def starts(self) -> list[bool]:
+        """Return for each record whether it starts a document."""
+        return [record.starts_document for record in self.records]
 
     def records_with_trees(self) -> list[tuple[Record, Node]]:
         """Return each record that has a tree, with that tree."""
@@ -50,16 +54,17 @@ def read_batches(files: Iterable[TreeFile], speakers: bool = False, skim: bool =
     for file_number, file in enumerate(files):
         title = file.name if str(file.relative) in titles else str(file.relative)
         titles.add(title)
-        trees_before = 0
+        trees_before = documents_before = 0
         try:
             records: Iterable[Record] = file.records(skim)
             if speakers:
                 records = _with_speakers(file, records)
             for batch in _cut_into_batches(records, file.line_buffered):
-                yield RecordBatch(file_number, file.name, title, trees_before, batch)
+                yield RecordBatch(file_number, file.name, title, trees_before, documents_before, batch)
                 trees_before += sum(record.tree is not None for record in batch)
+                documents_before += sum(record.starts_document for record in batch)
         except InputError as error:
-            yield RecordBatch(file_number, file.name, title, trees_before, [], error)
+            yield RecordBatch(file_number, file.name, title, trees_before, documents_before, [], error)
 
 
 def docs_of_batches(

@@ -27,6 +27,11 @@ class Model:
     encoder: Encoder | None = None  # the comma and empty-element stages were trained with its evidence, if it has one
     about: dict[str, Any] = field(default_factory=dict)  # how it was trained
 
+    @property
+    def uses_torch(self) -> bool:
+        """Whether it is the model ``bert``."""
+        return self.pronouns is not None and self.pronouns.bert is not None
+
     def require_pronouns(self) -> PronounStage:
         """Return the pronoun stage, for work that cannot do without it."""
         if self.pronouns is None:

@@ -112,7 +112,7 @@ class ChainStage:
 
 
 def _horizons(docs: Sequence[Doc]) -> list[Sequence[Doc]]:
-    """Return the batch cut wherever a chunk may start (jobs/chunks.py). No decision reaches across such a place."""
+    """Return the batch cut wherever a chunk may start (parallel/chunks.py). No decision reaches across such a place."""
     starts = [position for position, doc in enumerate(docs) if position == 0 or doc.number % HORIZON == 0]
     return [docs[start:end] for start, end in pairwise([*starts, len(docs)])]
 

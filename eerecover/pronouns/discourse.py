@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eerecover.io.batching import BATCH_SIZE
 from eerecover.learn.linear import Array
 from eerecover.syntax.persons import Persons
 
 # In lines: no mention, guess or speaker is remembered for longer, and a document's opening ends here at the latest.
-# A long document can therefore be cut into chunks (jobs/chunks.py).
-HORIZON = 64
+# A long document can therefore be cut into chunks (parallel/chunks.py).
+HORIZON = BATCH_SIZE
 _EARLIER_MENTIONS = 16  # that a gap looks back on
 _LATER_MENTIONS = 3  # that a gap looks ahead to, in its own line
 _OPENING_WORDS = 200  # from which the document's opening is summed up

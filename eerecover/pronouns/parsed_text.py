@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from eerecover.doc import Doc, Prediction
-from eerecover.io.batching import bounded_batches
+from eerecover.io.batching import BATCH_SIZE, bounded_batches
 from eerecover.io.prose import marked_sentences
 from eerecover.io.reader import UNPARSED, RawSentence
 from eerecover.pronouns.discourse import HORIZON
-from eerecover.pronouns.nrm.reader import BATCH_SIZE
 from eerecover.pronouns.places import POSSESSIVE, dropped_pronouns, pronoun_role
 from eerecover.pronouns.requests import Request, Wanted, not_yet_marked
 from eerecover.records import Antecedent, Pronoun, Restored, TextAntecedent

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eerecover.io.batching import bounded_batches
+from eerecover.io.batching import BATCH_SIZE, bounded_batches
 from eerecover.learn.linear import Array, sigmoid
+from eerecover.learn.threads import one_blas_thread
 from eerecover.pronouns.discourse import Gap, Line
-from eerecover.pronouns.nrm.reader import BATCH_SIZE, Reader
+from eerecover.pronouns.nrm.reader import Reader
 from eerecover.pronouns.requests import Request, Wanted, not_yet_marked
 from eerecover.pronouns.stages import PronounStage
 from eerecover.pronouns.word_constraints import within_constraints
@@ -102,6 +103,7 @@ class PronounRestorer:
                 yield _RequestPart(request, marked, piece, line, positions, is_last=piece is pieces[-1])
                 previous = None if is_blank else line
 
+    @one_blas_thread()
     def _restore_batch(self, reader: Reader, batch: list[_RequestPart]) -> list[list[Pronoun]]:
         """Return the pronouns of each sentence."""
         reader.read([part.line for part in batch])

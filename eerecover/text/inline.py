@@ -1,12 +1,18 @@
 """Pronoun labels inside the text, as mZPRT has them: ``<我>_S忘了<我的>_Pa伞``."""
 
 import re
+from itertools import islice
 
+from eerecover.errors import InputError
 from eerecover.io.lines import TextFile
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.turns import Mark, Passage, Turn
 
+DOCUMENT_MARK = "[doc]"
+_LOOKED_AT = 1000  # lines, for a file's first label
+_SURE_LABEL = re.compile(r"<[^<>\s!-~]{1,11}>_(?:Pa|UN|[SOPR])")
+_TAGGED_WORD = re.compile(r"\([A-Z_]+ [^\s()]+\)\)")
 # A word in angle brackets, then its role. mZPRT has labels whose role is missing or has lost its underscore.
 _LABEL = re.compile(r"<(?P<word>[^<>\s]{1,11})>(?P<role>_(?:Pa|UN|[SOPR])?|(?:Pa|UN|[SO])(?![A-Za-z]))?")
 
@@ -42,11 +48,22 @@ def _pronoun_class(word: str, grammar: Grammar) -> str | None:
     return pronoun if pronoun in grammar.pronouns else None
 
 
+def is_labelled_text(file: TextFile) -> bool:
+    """Return whether a label comes before any tree in a file's first lines."""
+    try:
+        for _, line in islice(file.lines(), _LOOKED_AT):
+            if _TAGGED_WORD.search(line) or _SURE_LABEL.search(line):
+                return not _TAGGED_WORD.search(line)
+    except InputError:  # the reader of trees has other limits, and its own messages
+        pass
+    return False
+
+
 def read_inline(file: TextFile, name: str, grammar: Grammar, lexicon: Lexicon) -> list[Passage]:
     """Return a file's documents, each of which starts at ``[doc]`` or a blank line."""
     documents: list[list[Turn]] = [[]]
     for _, line in file.lines():
-        if line.strip() in ("", "[doc]"):
+        if line.strip() in ("", DOCUMENT_MARK):
             documents.append([])
         else:
             documents[-1].append(read_turn(line, grammar, lexicon))

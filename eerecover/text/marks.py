@@ -19,6 +19,7 @@ class MarkedLine:
     def __init__(self, line: str, grammar: Grammar, lexicon: Lexicon) -> None:
         self._clause_ends = grammar.persons.clause_ends - {" "}  # a space may only divide words
         self.marks: list[int] = []
+        self.pronouns: list[str] = []  # the class of each
         self._starts: list[int] = []  # of the marks, in the line
         self._removed = [0]  # the characters of the first so many marks
         parts = []
@@ -28,6 +29,7 @@ class MarkedLine:
             if grammar.spellings.get(word, word) in grammar.overt_pronouns:
                 parts.append(line[copied : found.start()])
                 copied = found.end()
+                self.pronouns.append(grammar.spellings.get(word, word))
                 self._starts.append(found.start())
                 self.marks.append(found.start() - self._removed[-1])
                 self._removed.append(self._removed[-1] + len(found[0]))

@@ -22,7 +22,7 @@ from eerecover.trees.node import Node, is_empty, map_nodes, overt_words
 
 Position = Annotated[int, Meta(ge=0)]
 TreeNumber = Annotated[int, Meta(ge=1)]
-_TREES_KEY = re.compile(r'"trees"\s*:')
+_TREES_KEY = re.compile(r'\A(?=.*"sha256").*"trees"\s*:')
 
 
 class StandoffTree(Struct, omit_defaults=True):

@@ -65,7 +65,7 @@ def read_labelled(
         source, name, suffix = TextFile(file.path or "-", encoding), file.stem, file.suffix
         if holds_standoff_trees(file):
             found.documents.extend(_join(file, text_folder))
-        elif suffix == ".jsonl":
+        elif suffix == ".jsonl" and _points_into_text(source):
             if text:
                 found.passages.extend(_check_classes(read_standoff(source, name, text), file, grammar))
             elif not file.in_folder:
@@ -77,6 +77,11 @@ def read_labelled(
         else:
             found.documents.extend(read_documents(file))
     return found
+
+
+def _points_into_text(file: TextFile) -> bool:
+    """Return whether a file of JSON Lines has stand-off labels. Any other may hold trees."""
+    return '"sha256"' in next((line for _, line in file.lines() if line.strip()), "")
 
 
 def _has_inline_labels(file: TextFile, grammar: Grammar, lexicon: Lexicon) -> bool:

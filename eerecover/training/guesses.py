@@ -6,10 +6,9 @@ from eerecover.doc import Context, docs_of
 from eerecover.empties.attach import AttachStage
 from eerecover.empties.layout import LayoutStage
 from eerecover.encoder.stage import EncoderStage
-from eerecover.io.batching import bounded_batches
+from eerecover.io.batching import BATCH_SIZE, bounded_batches
 from eerecover.io.corpus import GoldDocument
 from eerecover.model.model import Model
-from eerecover.pronouns.nrm.reader import BATCH_SIZE
 
 
 def with_guessed_pronouns(model: Model, corpus: Sequence[GoldDocument]) -> list[GoldDocument]:

@@ -1,8 +1,8 @@
 """The public account of a recovered tree, made from its ``Doc``."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar
 
 from eerecover.doc import Doc, Prediction
 from eerecover.io.convert import to_node
@@ -14,10 +14,10 @@ from eerecover.syntax.sentence import Sentence
 from eerecover.trees.inventory import list_empties
 from eerecover.trees.labels import DROPPED_PRONOUN
 from eerecover.trees.node import Node
+from eerecover.writers.forest import as_forest
 from eerecover.writers.text_drawing import draw_as_text
-from eerecover.writers.viewer.drawing import Shade, draw
+from eerecover.writers.viewer.drawing import Picture, Shade, draw
 from eerecover.writers.viewer.layout import Note
-from eerecover.writers.viewer.page import for_notebook
 
 TreeT = TypeVar("TreeT")
 _LONGEST_REFERENT = 8  # characters that a drawing shows
@@ -32,16 +32,26 @@ class Analysis(Generic[TreeT]):
     commas: tuple[Comma, ...]
     clauses: tuple[Clause, ...]
     empties: tuple[Empty, ...]
+    index: int = field(default=0, kw_only=True, compare=False)  # of its sentence in the document
 
     def pretty(self) -> str:
         """Return the tree drawn as text, for printing in a terminal. A very large tree is written in brackets."""
         return draw_as_text(to_node(self.tree))
 
-    def _repr_html_(self) -> str:
-        """Return the picture that a notebook shows."""
+    def svg(self) -> str:
+        """Return the tree as a standalone SVG."""
         # The tree as it was before any pronoun became a word. It is no field, so ``asdict`` and ``==`` ignore it.
         tree, scores = vars(self).get("_drawn") or (to_node(self.tree), [None] * len(self.empties))
-        return for_notebook(picture_of(tree, self.empties, self.clauses, scores))
+        return picture_of(tree, self.empties, self.clauses, scores).svg
+
+    def forest(self) -> str:
+        """Return the tree for LaTeX's ``forest`` package."""
+        return as_forest(to_node(self.tree))
+
+    def _repr_html_(self) -> str:
+        """Return the picture that a notebook shows."""
+        picture = self.svg().replace("<svg ", "<svg style='max-width:none' ", 1)
+        return f"<div lang='zh' style='overflow-x:auto'>{picture}</div>"
 
 
 @dataclass(frozen=True)
@@ -54,14 +64,23 @@ class ParsedSentence(Analysis[str]):
 
 def analysis_of(tree: TreeT, doc: Doc) -> Analysis[TreeT]:
     """Return the account of a recovered ``doc``, whose tree the user gets as ``tree``."""
-    analysis = Analysis(tree, doc.words, commas_of(doc), clauses_of(doc), empties_of(doc))
+    analysis = Analysis(tree, doc.words, commas_of(doc), clauses_of(doc), empties_of(doc), index=doc.number)
     vars(analysis)["_drawn"] = doc.tree, pronoun_scores_of(doc)
     return analysis
 
 
+def with_tree(analysis: Analysis[Any], tree: TreeT) -> Analysis[TreeT]:
+    """Return the same account, with its tree in another class."""
+    changed = replace(analysis, tree=tree)
+    vars(changed)["_drawn"] = vars(analysis)["_drawn"]
+    return changed
+
+
 def parsed_sentence_of(tree: str, doc: Doc, line: int) -> ParsedSentence:
     """Return the account of a ``doc`` that came as raw text."""
-    parsed = ParsedSentence(tree, doc.words, commas_of(doc), clauses_of(doc), empties_of(doc), line, tuple(doc.offsets))
+    parsed = ParsedSentence(
+        tree, doc.words, commas_of(doc), clauses_of(doc), empties_of(doc), line, tuple(doc.offsets), index=doc.number
+    )
     vars(parsed)["_drawn"] = doc.tree, pronoun_scores_of(doc)
     return parsed
 
@@ -72,8 +91,8 @@ def picture_of(
     clauses: Sequence[Clause],
     pronoun_scores: Sequence[float | None],
     changed: Sequence[Bracket] = (),
-) -> str:
-    """Return the tree as SVG. Under each empty element stand its score, its pronoun, and what that refers to."""
+) -> Picture:
+    """Return the tree's picture. Under each empty element stand its score, its pronoun, and what that refers to."""
     notes = [Note(_note_lines(empty, score)) for empty, score in zip(empties, pronoun_scores, strict=True)]
     return draw(tree, notes, [Shade(clause.start, clause.end, clause.level) for clause in clauses], changed)
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,17 +10,18 @@ from typing import NamedTuple
 from eerecover.doc import Doc
 from eerecover.io.reader import Record
 from eerecover.io.writer import write_tree
-from eerecover.parser.mending import BracketChanges, changes_between
+from eerecover.parser.mending import Bracket, changes_between
 from eerecover.records import Empty
 from eerecover.syntax.grammar import Grammar
 from eerecover.trees.labels import parse_leaf
 from eerecover.trees.node import Node, is_empty, walk
 from eerecover.writers.analysis import clauses_of, empties_of, picture_of, pronoun_scores_of
 from eerecover.writers.conllu import format_conllu
+from eerecover.writers.forest import as_forest
 from eerecover.writers.pronoun_styles import restyle
 from eerecover.writers.text_drawing import draw_as_text
-from eerecover.writers.viewer.drawing import draw
-from eerecover.writers.viewer.page import entry
+from eerecover.writers.viewer.drawing import Picture, draw
+from eerecover.writers.viewer.entries import Finding, Panel, entry
 
 # Each format, with the extension that it gives a file in an output folder. Trees keep their file's name.
 FORMATS: dict[str, str | None] = {
@@ -30,6 +31,8 @@ FORMATS: dict[str, str | None] = {
     "conllu": ".conllu",
     "html": ".html",
     "pretty": ".txt",
+    "svg": ".svg",
+    "forest": ".tex",
 }
 _FORMAT_OF_SUFFIX = {
     ".jsonl": "jsonl",
@@ -38,15 +41,25 @@ _FORMAT_OF_SUFFIX = {
     ".conllu": "conllu",
     ".html": "html",
     ".htm": "html",
+    ".svg": "svg",
+    ".tex": "forest",
 }
 
 
 class Place(NamedTuple):
-    """A tree's file, by its path and by a title that no other input has, and the tree's number there."""
+    """Where a tree stands among the inputs."""
 
-    name: str
-    title: str
-    number: int
+    name: str  # its file's path
+    title: str  # a name for that file that no other input has
+    file_number: int  # from 0
+    document: int  # in the file, from 0
+    number: int  # in the file, from 1
+
+    @property
+    def short_title(self) -> str:
+        """The title with no folder that lies above the input, for a page that may be shared."""
+        path = Path(self.title)
+        return f"{path.name} (input {self.file_number + 1})" if path.is_absolute() else self.title
 
     @property
     def sentence_id(self) -> str:
@@ -78,6 +91,11 @@ class _Recovered(NamedTuple):
             return tuple(replace(empty, pronoun=None) for empty in empties)
         return empties
 
+    def picture(self, changed: Sequence[Bracket] = ()) -> Picture:
+        """Return the tree's picture, with its scores and clauses."""
+        doc = self.doc
+        return picture_of(self.tagged_tree(), self.styled_empties(), clauses_of(doc), pronoun_scores_of(doc), changed)
+
 
 def format_of(name: str) -> str:
     """Return the format that a file's extension stands for.
@@ -107,10 +125,12 @@ def _as_mrg(recovered: _Recovered) -> str:
 
 def _as_jsonl(recovered: _Recovered) -> str:
     """Return a line of JSON with the words, the tree and its empty elements."""
-    fields: dict[str, object] = {}
+    doc, place = recovered.doc, recovered.place
+    fields: dict[str, object] = {"file": place.name, "document": place.document, "sentence": doc.number}
     if recovered.record.id is not None:
         fields["id"] = recovered.record.id
-    doc = recovered.doc
+    if doc.speaker is not None:
+        fields["speaker"] = doc.speaker
     if doc.text:
         fields["line"] = doc.text.line
     fields["words"] = doc.words
@@ -144,13 +164,26 @@ def _as_conllu(recovered: _Recovered) -> str:
 def _as_html(recovered: _Recovered) -> str:
     """Return the tree's entry in the viewer's page."""
     doc = recovered.doc
-    tree = recovered.tagged_tree()
-    changes = changes_between(*doc.mending) if doc.mending else BracketChanges([], [])
-    picture = picture_of(tree, recovered.styled_empties(), clauses_of(doc), pronoun_scores_of(doc), changes.added)
-    pictures = {"": picture}
+    findings = [Finding(empty.score, empty.antecedent) for empty in recovered.styled_empties()]
     if doc.mending:
-        pictures = {"Mended": picture, "As it came": draw(doc.mending[0], [], changed=changes.removed)}
-    return entry(f"{recovered.place.name}:{recovered.record.line}", [tree], pictures)
+        before, changes = doc.mending[0], changes_between(*doc.mending)
+        panels = [
+            Panel("Mended", recovered.tagged_tree(), recovered.picture(changes.added), findings),
+            Panel("As it came", before, draw(before, [], changed=changes.removed)),
+        ]
+    else:
+        panels = [Panel("", recovered.tagged_tree(), recovered.picture(), findings)]
+    return entry(f"{recovered.place.short_title}:{recovered.record.line}", panels, sentence=doc.number)
+
+
+def _as_svg(recovered: _Recovered) -> str:
+    """Return the tree's picture on one line. Its output joins the pictures into one."""
+    return recovered.picture().svg + "\n"
+
+
+def _as_forest(recovered: _Recovered) -> str:
+    """Return the tree for LaTeX, and a blank line."""
+    return as_forest(recovered.styled_tree()) + "\n\n"
 
 
 def _as_pretty(recovered: _Recovered) -> str:
@@ -165,4 +198,6 @@ _WRITERS: dict[str, Callable[[_Recovered], str]] = {
     "conllu": _as_conllu,
     "html": _as_html,
     "pretty": _as_pretty,
+    "svg": _as_svg,
+    "forest": _as_forest,
 }

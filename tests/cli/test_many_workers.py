@@ -91,7 +91,7 @@ def test_dask_loses_no_tree_when_a_worker_is_killed(cli, folder, tmp_path):
     assert mark.exists()
     assert contents("there") == contents("here")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("eerecover.jobs.cluster._CONNECTING_SECONDS", 0.3)
+        patch.setattr("eerecover.parallel.cluster._CONNECTING_SECONDS", 0.3)
         cli("in", "-o", "nowhere", "--scheduler", address).assert_refused(address, "no Dask scheduler")
 
 
@@ -101,7 +101,7 @@ def test_a_cluster_that_loses_its_last_worker_ends_with_a_message(cli, write, mo
             if finish == "executing":
                 os._exit(1)
 
-    monkeypatch.setattr("eerecover.jobs.cluster._SECONDS_WITHOUT_WORKERS", 1)
+    monkeypatch.setattr("eerecover.parallel.cluster._SECONDS_WITHOUT_WORKERS", 1)
     write("a.mrg", BARE)
     write("out.mrg", "as it was")
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs=50) as cluster:

@@ -187,3 +187,21 @@ def test_files_of_one_name_give_distinct_sentence_ids(cli, write, inputs, ids):
         write(f"in/{folder}/x 1.mrg", f"<S ID=7>\n{BARE}</S>\n")
     sentences = conllu.parse(cli(*inputs, "--format", "conllu").out)
     assert [(s.metadata["sent_id"], s.metadata["source_id"]) for s in sentences] == [(name, "7") for name in ids]
+
+
+def test_our_jsonl_says_where_each_row_is_from_and_is_read_back(cli, write):
+    write("in/a.mrg", f"<DOC>\n{BARE * 70}<DOC>\n{BARE}"), write("in/b.mrg", BARE), write("in/b.speakers", "甲\n")
+    assert cli("in", "-o", "all.jsonl", "--model", "fast").status == 0
+    rows = [json.loads(line) for line in Path("all.jsonl").read_text("utf-8").splitlines()]
+    places = [(Path(row["file"]).name, row["document"], row["sentence"]) for row in rows]
+    assert places[-3:] == [("a.mrg", 0, 69), ("a.mrg", 1, 0), ("b.mrg", 0, 0)]
+    assert trees("all.jsonl") == [row["tree"] for row in rows]
+    documents = list(TreeFile(Path("all.jsonl"), Path("all")).documents())
+    assert ([len(document) for document in documents], documents[-1][0].speaker) == ([70, 1, 1], "甲")
+    cli("all.jsonl", "-o", "all.jsonl", "--format", "mrg").assert_refused("would replace")
+
+
+def test_a_folder_of_json_gives_bracketed_trees(cli, write):
+    write("in/a.txt", "喝他泡的茶"), write("in/a.txt.json", json.dumps({"sentences": [{"parse": BARE}]}))
+    assert cli("in", "-o", "out").status == 0
+    assert Path("out/a.txt.mrg").read_text("utf-8") == cli("-", stdin=BARE).out

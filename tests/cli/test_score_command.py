@@ -56,6 +56,8 @@ def test_score_needs_the_same_sentences(cli, write, text, message):
     [
         ("*pro*:我", "*PRO*", "wrong type"),
         ("*T*-1", "*T*", "wrong link"),
+        (":我", ":你", "wrong pronoun"),
+        ("WHNP", "WHPP", "wrong wrapper"),
         ("(NP-SBJ (-NONE- *pro*:我)) ", "", "missing"),
         ("(VV 喝)", "(VV 喝) (NP (-NONE- *pro*))", "extra"),
         ("(VV 泡) (NP-OBJ (-NONE- *T*-1))", "(NP-OBJ (-NONE- *T*-1)) (VV 泡)", "wrong gap"),
@@ -105,4 +107,9 @@ def test_any_number_of_systems(cli, write):
     together = json.loads(cli(*start, *both, "--json").out)["comparisons"]
     assert {entry["against"]: entry["metrics"] for entry in together} == alone
     assert [metrics["typed"]["other"] for metrics in alone.values()] == [83.33, 66.67]
-    assert "against b.mrg" in cli(*start, *both).out.partition("against c.mrg")[0]
+    rows = [line.split() for line in cli(*start, *both).out.split("\n\n")[-2].splitlines()]
+    assert [(row[1], row[4]) for row in rows if row[0] == "typed"] == [
+        ("gold.mrg", "100.0"),
+        ("b.mrg", "83.3"),
+        ("c.mrg", "66.7"),
+    ]

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
 from trees_in_common import BARE, GOLD
 
 import eerecover
@@ -56,6 +57,19 @@ def texts(browser, selector):
 
 def press(browser, *keys):
     webdriver.ActionChains(browser).send_keys(*keys).perform()
+
+
+def choose(browser, **values):
+    for name, value in values.items():
+        Select(browser.find_element("id", name)).select_by_visible_text(value or "any")
+
+
+def open_address(browser, address):
+    browser.get(browser.current_url.partition("#")[0] + address)
+
+
+def shown_lines(browser):
+    return [int(place.rpartition(":")[2]) for place in texts(browser, "h2")]
 
 
 def test_what_is_drawn(browser, show):
@@ -108,10 +122,141 @@ def test_score_marks_errors_on_each_side(browser, show, capsys):
     assert "typed" in capsys.readouterr().out
     browser.find_element("id", "errors").send_keys(" ")
     assert texts(browser, "figcaption") == ["gold", "system"]
-    assert texts(browser, "li") == ["wrong type: gold has *pro* at gap 0, test has *PRO* at gap 0"]
+    assert texts(browser, "li") == ["wrong type: gold has *pro* 我 before 喝, test has *PRO* before 喝"]
     assert len(texts(browser, ".mark.fault")) == 2
     show("score", GOLD, GOLD.replace(":我", ":你"))
     assert texts(browser, ".note") == ["我", "wrong pronoun", "你", "wrong pronoun"]
+    assert texts(browser, "li") == ["wrong pronoun: gold has *pro* 我 before 喝, test has *pro* 你 before 喝"]
+
+
+def test_the_score_page_has_every_error_and_marks_the_disputed_phrase(browser, show):
+    other_words = GOLD.replace("(PN 他)) (VP (VV 泡)", "(NN 他泡)) (VP").replace("(NP (NN 茶))", "(QP (VV 茶))")
+    show("score", GOLD * 4, GOLD + GOLD.replace("WHNP", "WHPP") + other_words + "(())\n")
+    causes = {"wrong wrapper", "wrong words", "wrong tag", "wrong bracket", "failed parse", "parse error"}
+    assert causes <= set(texts(browser, "#cause option"))
+    choose(browser, cause="wrong tag")
+    assert "wrong tag: gold has “茶” as NN, test as VV" in texts(browser, "li")
+    assert (shown_lines(browser), texts(browser, ".disputed")) == ([3], ["茶", "茶"])
+
+
+def test_filters_hold_of_one_element(browser, show):
+    overt = "(IP (NP-SBJ (-NONE- *pro*:他)) (VP (VV 看) (NP-OBJ (PN 我))))\n"
+    both = "(IP (NP-SBJ (-NONE- *pro*:你)) (VP (VV 看) (NP-OBJ (-NONE- *pro*:我))))\n"
+    show("recover", GOLD + overt + both + PLAIN + BARE)
+    choose(browser, type="*pro*")
+    press(browser, "/", "我")
+    assert shown_lines(browser)[:2] == [1, 3]
+    choose(browser, wrapper="NP-OBJ")
+    assert (shown_lines(browser), texts(browser, ".match")[0][:7]) == ([3], "*pro* 我")
+    open_address(browser, "#pronoun=你&wrapper=NP-OBJ")
+    assert shown_lines(browser) == []
+    open_address(browser, "#max=0.9999&type=*T*")
+    assert shown_lines(browser) == [5]
+
+
+def test_an_address_survives_reload_and_back(browser, show):
+    show("recover", (PLAIN + GOLD) * 30)
+    choose(browser, type="*T*")
+    browser.execute_script("document.activeElement.blur()")
+    press(browser, "n", "jjj")
+    address, place = browser.current_url, browser.switch_to.active_element.text.split()[0]
+    assert (place, address.partition("#")[2]) == ("0.mrg:46", "type=*T*&tree=46")
+    browser.refresh()
+    assert browser.switch_to.active_element.text.split()[0] == place
+    choose(browser, type="")
+    assert texts(browser, "#status") == ["60 of 60 trees, page 1 of 3"]
+    browser.back()
+    assert texts(browser, "#status") == ["30 of 60 trees, page 2 of 2"]
+    assert browser.switch_to.active_element.text.split()[0] == place
+
+
+def test_what_an_element_stands_for(browser, show):
+    first = "(IP (NP (NN 隔壁) (NN 院子) (NN 里) (DEG 的) (NN 那位) (NN 老) (NN 先生)) (VP (VV 来) (AS 了)) (PU 。))\n"
+    show("recover", first + GOLD.replace(":我", ":他").replace("(PN 他)", "(PN 我)"))
+    assert texts(browser, ".element") == ["*pro* 他 = 隔壁院子里的那位老先生", "*OP* = 茶", "*T* = 茶"]
+    pro, _, trace = browser.find_elements("css selector", ".element")
+    trace.click()
+    assert texts(browser, "svg .chosen") == ["*T*-1", "茶"]
+    pro.click()
+    assert texts(browser, ".referent:not([hidden])") == ["隔壁院子里的那位老先生来了。 0.mrg:1"]
+    browser.find_element("css selector", ".referent a").click()
+    assert browser.switch_to.active_element.text.startswith("0.mrg:1")
+
+
+def test_fit_folds_a_long_tree_and_a_word_opens_its_fold(browser, show):
+    show("recover", LONG)
+    words = len(texts(browser, "svg .word"))
+    press(browser, "f")
+    scale = "const svg = document.querySelector('svg'); return svg.clientWidth / svg.viewBox.baseVal.width"
+    assert browser.execute_script(scale) > 0.79
+    assert len(texts(browser, "svg .word")) < words / 2
+    browser.find_elements("css selector", ".line > span")[-1].click()
+    assert texts(browser, "svg .chosen") == ["茶"]
+    in_view = "const box = document.querySelector('svg .chosen').getBoundingClientRect(); return box.left > 0 && box.right < innerWidth"
+    assert browser.execute_script(in_view)
+    press(browser, "0+")
+    assert (len(texts(browser, "svg .word")), browser.execute_script(scale)) == (words, pytest.approx(1.25, 0.01))
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+    is_whole = browser.execute_script(
+        "return document.querySelector('svg').getBoundingClientRect().right <= innerWidth"
+    )
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": ""})
+    assert is_whole
+
+
+def test_keys_act_on_the_tree_in_view_in_a_narrow_window(browser, show):
+    metrics = {"width": 400, "height": 600, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+    try:
+        show("recover", LONG * 4)
+        press(browser, "j")
+        browser.execute_script("document.querySelectorAll('article')[2].scrollIntoView()")
+        press(browser, Keys.ARROW_RIGHT)
+        scrolled = browser.execute_script("return [...document.querySelectorAll('figure')].map(f => f.scrollLeft)")
+        assert scrolled == [0, 0, 240, 0]
+        press(browser, "k")
+        assert browser.execute_script("return document.elementFromPoint(30, 20).textContent") == "0.mrg:2"
+        assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
+    finally:
+        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def test_the_page_the_command_and_python_give_one_picture(browser, show, tmp_path):
+    show("recover", GOLD)
+    browser.execute_script(
+        "window.saved = []; URL.createObjectURL = (blob) => (saved.push(blob), ''); HTMLAnchorElement.prototype.click = () => {};"
+        "navigator.clipboard.writeText = async (text) => saved.push(new Blob([text]))"
+    )
+    for button in browser.find_elements("css selector", ".tools button")[-3:]:
+        button.click()
+    brackets, svg, forest = browser.execute_script("return Promise.all(saved.map((blob) => blob.text()))")
+    analysis = eerecover.analyze(GOLD, resolve=True)
+    assert (brackets, svg, forest) == (GOLD.strip(), analysis.svg() + "\n", analysis.forest() + "\n")
+    for name, text in (("a.svg", svg), ("a.tex", forest + "\n")):
+        assert main([str(tmp_path / "0.mrg"), "--resolve", "-o", str(tmp_path / name)]) == 0
+        assert (tmp_path / name).read_text("utf-8") == text
+    browser.get((tmp_path / "a.svg").as_uri())
+    assert browser.execute_script("return getComputedStyle(document.querySelector('.edge')).fill") == "none"
+
+
+def test_several_trees_make_one_svg(tmp_path):
+    (tmp_path / "a.mrg").write_text(HOSTILE + "(())\n(NP (NN a\x01b))\n", encoding="utf-8")
+    assert main([str(tmp_path / "a.mrg"), "-o", str(tmp_path / "a.svg")]) == 0
+    whole = ElementTree.parse(tmp_path / "a.svg").getroot()
+    assert int(whole.get("height")) == sum(int(group[0].get("height")) for group in whole)
+    assert len(whole) == 3
+
+
+def test_a_page_is_chinese_and_has_no_absolute_path(tmp_path):
+    paths = [tmp_path / folder / "a.mrg" for folder in "xy"]
+    for path in paths:
+        path.parent.mkdir()
+        path.write_text(GOLD, encoding="utf-8")
+    for command in ("recover", "score"):
+        assert main([command, *map(str, paths), "-o", str(tmp_path / "out.html")]) == 0
+        page = (tmp_path / "out.html").read_text("utf-8")
+        assert tmp_path.name not in page
+        assert '<html lang="zh">' in page
 
 
 def test_entries_cannot_end_their_element(tmp_path):

@@ -4,17 +4,18 @@ import re
 
 from eerecover.errors import InputError
 
-_READ = "eerecover reads bracketed trees such as (IP (VP (VV 走))), CoNLL-U, CoNLL-2012 columns and OntoNotes' .onf"
-_FROM_JSON = "load it and write each tree in brackets on a line of its own"
+_READ = (
+    "eerecover reads bracketed trees such as (IP (VP (VV 走))), CoNLL-U, CoNLL-2012 columns, OntoNotes' .onf, "
+    "CoreNLP's and HanLP's JSON, JSON Lines with a tree in a field, nested lists, and nltk's repr"
+)
+_WHOLE_FILE = "let it start the file, with no other text around it"
 _SEARCHED = 20_000  # characters at the start of a text that are searched for a notation
 _QUOTE_DISTANCE = 50  # characters before a tree that are searched for a quotation mark
 # The name of each notation, what shows it, and the remedy.
 _NOTATIONS = [
-    ("nltk's repr of trees", re.compile(r"""Tree\(['"][^\n]{0,80}?['"], \["""), "write str(tree) instead"),
+    ("nltk's repr of trees", re.compile(r"""Tree\(['"][^\n]{0,80}?['"], \["""), _WHOLE_FILE),
     ("ZPar's notation", re.compile(r"\( [^\s()]++ [lrse]\*? \( "), "convert it to plain brackets"),
     ("the Sinica Treebank's notation", re.compile(r"[(|][Hh]ead:[A-Z]\w*+[:(]"), "convert it to plain brackets"),
-    ("JSON", re.compile(r'\A\s*+(?:\[\s*+)*+(?:\{\s*+"|(?<=[\[\s])"[^"\n]*+"\s*+[,\]])'), _FROM_JSON),
-    ("Python's lists", re.compile(r"\A\s*+[\[{(]++'"), _FROM_JSON),
 ]
 _QUOTE_BEFORE = re.compile(r"""["'](?:\\[nt]|[\w ]){0,40}+\Z""")
 _ESCAPED_STRING = re.compile(r"""(["'])(?:(?!\1)[^\\\n])*+\\[nrtux"'\\/]""")
@@ -36,5 +37,5 @@ def check_not_escaped(text: str, start: int, name: str, line: int) -> None:
     if quote and _ESCAPED_STRING.match(text, quote.start()):
         raise InputError(
             f"{name}:{line}: this tree is in a string of JSON or Python with escapes such as \\n or \\u6211, "
-            f"so {_FROM_JSON}. {_READ}"
+            f"so save it as JSON Lines, or in plain brackets. {_READ}"
         )

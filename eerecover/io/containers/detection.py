@@ -7,7 +7,9 @@ from eerecover.errors import NoTreesError
 from eerecover.io.containers.blocks import Lines
 from eerecover.io.containers.conll_2012 import read_conll_2012
 from eerecover.io.containers.conllu import CONSTITUENCY, RECOVERED, read_conllu
+from eerecover.io.containers.json_trees import read_json, read_python
 from eerecover.io.containers.onf import read_onf
+from eerecover.io.lines import split_lines
 from eerecover.io.reader import Record
 from eerecover.trees.limits import MAX_TREE_CHARACTERS
 
@@ -36,6 +38,13 @@ _READERS: list[tuple[re.Pattern[str], Reader]] = [
     (re.compile(rf"\ufeff?[-\s]*+{_ONF_HEADING}[ \t]*+\n---"), read_onf),
 ]
 
+# A row of a table may start as these do, but it has a tab before its tree.
+_VALUE = r"[\s\ufeff]*+(?![^\n]*\t[ ]*+\()"
+_VALUE_READERS = [
+    (re.compile(_VALUE + r"""[\[({\s]*+(?:[A-Za-z]*Tree\(u?['"]|(?<=[\[({])u?')"""), read_python),
+    (re.compile(_VALUE + r"""(?:[\[{]\s*+)++(?:"|\Z)"""), read_json),
+]
+
 
 def read_opening(pieces: Iterator[str]) -> str:
     """Return enough of the text for ``read_container``: up to its first line that is no comment, rule or heading."""
@@ -47,11 +56,14 @@ def read_opening(pieces: Iterator[str]) -> str:
     return opening
 
 
-def read_container(opening: str, lines: Lines, name: str) -> Iterator[Record] | None:
+def read_container(opening: str, pieces: Iterable[str], name: str) -> Iterator[Record] | None:
     """Return the records of a text that opens so, or None if it is plain bracketed trees."""
-    for pattern, reader in _READERS:
+    for pattern, read_values in _VALUE_READERS:
         if pattern.match(opening):
-            return _as_a_file(reader(lines, name), name)
+            return _as_a_file(read_values(pieces, name), name)
+    for pattern, read_lines in _READERS:
+        if pattern.match(opening):
+            return _as_a_file(read_lines(split_lines(pieces, name), name), name)
     return None
 
 

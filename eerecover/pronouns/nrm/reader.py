@@ -7,7 +7,7 @@ import numpy as np
 
 from eerecover.learn.arithmetic import Arithmetic
 from eerecover.learn.linear import Array, softmax
-from eerecover.pronouns.discourse import HORIZON, Gap, Line
+from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.nrm.inputs import (
     EARLIER_GAPS,
     OPENING,
@@ -19,7 +19,6 @@ from eerecover.pronouns.nrm.inputs import (
 )
 from eerecover.pronouns.nrm.network import CONVOLUTION_REACH, ForwardPass, PronounNetwork
 
-BATCH_SIZE = HORIZON
 _GAPS_SCORED_AT_ONCE = 2048  # bounds the memory that a line with very many gaps takes
 _GAPS_ATTENDING_AT_ONCE = 32  # so that what they attend to stays in the processor's cache
 

@@ -1,13 +1,15 @@
 """One tree as SVG: phrases above the words, and under them the arcs from traces to their antecedents."""
 
-from collections.abc import Iterable
-from html import escape
+import html
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from eerecover.parser.mending import Bracket
 from eerecover.trees.labels import parse_label, parse_leaf
 from eerecover.trees.node import Node
-from eerecover.writers.viewer.layout import MARGIN, Box, Note, lay_out
+from eerecover.writers.viewer.layout import MARGIN, Box, Note, antecedents_by_index, lay_out, word_spans
 
 # Heights in pixels. A text is placed by its baseline.
 _ROOT_Y = 22
@@ -24,6 +26,19 @@ _WORD_BELOW = 20
 _MARK_BELOW = 28
 _NOTE_BELOW = 36
 _ARROWHEAD = "m-4 6l4 -6l4 6"
+_NOT_XML = re.compile("[\\x00-\\x1f\\ud800-\\udfff\\ufffe\\uffff]")
+
+# A picture carries its look in attributes, so it needs no style sheet, and any editor or converter shows it alike.
+_BLUE, _RED = "#0b4ea2", "#b3001b"
+_ROOT = "xmlns='http://www.w3.org/2000/svg' xml:lang='zh'"
+_FONT = "font-family='Menlo, Consolas, DejaVu Sans Mono, monospace' font-size='12' text-anchor='middle' fill='#333'"
+_FAULT = f" stroke='{_RED}' stroke-dasharray='4 2' stroke-width='2'"
+_TEXT_LOOKS = {
+    "word": " fill='#000' font-size='13'",
+    "empty": f" fill='{_BLUE}' font-weight='bold'",
+    "empty word": f" fill='{_BLUE}' font-weight='bold' font-size='13'",
+    "phrase changed": " fill='#a3004f' font-weight='bold' text-decoration='underline'",
+}
 
 
 class Shade(NamedTuple):
@@ -34,8 +49,17 @@ class Shade(NamedTuple):
     level: int
 
 
-def draw(tree: Node, notes: Iterable[Note], clauses: Iterable[Shade] = (), changed: Iterable[Bracket] = ()) -> str:
-    """Return the SVG. The classes are styled by ``tree.css``.
+class Picture(NamedTuple):
+    """A standalone SVG on one line. Each of ``phrases`` is a label's x and y, its stretch, and its span of words."""
+
+    svg: str
+    width: int
+    height: int
+    phrases: Sequence[tuple[int, ...]]
+
+
+def draw(tree: Node, notes: Iterable[Note], clauses: Iterable[Shade] = (), changed: Iterable[Bracket] = ()) -> Picture:
+    """Return the tree's picture.
 
     ``notes`` has one for each empty leaf, in order. ``changed`` are the phrases to mark as mending's work.
     """
@@ -44,27 +68,54 @@ def draw(tree: Node, notes: Iterable[Note], clauses: Iterable[Shade] = (), chang
     tags_y = _level_y(max(box.depth for box in boxes))
     bottom = tags_y + _ROW + _NOTE_LINE * max((len(box.note.lines) for box in leaves), default=0)  # above the arcs
     arcs, lanes = _arcs(boxes, leaves, tags_y, bottom)
-    spans = _spans(boxes)
+    spans = word_spans(boxes)
+    phrases = {box: span for box, span in spans.items() if box.children}
     marked = set(changed)
-    classes = {
-        box: "changed" if box.children and (parse_label(box.node.label).category, *span) in marked else ""
-        for box, span in spans.items()
+    classes = dict.fromkeys(spans, "") | {
+        box: "phrase changed" if (parse_label(box.node.label).category, *span) in marked else "phrase"
+        for box, span in phrases.items()
     }
+    shades = _shades(spans, [box for box in leaves if not box.wordless], clauses, bottom)
+    marks = [_mark(box, tags_y) for box in leaves if box.wordless]
     parts = [  # from back to front
-        *_shades(spans, [box for box in leaves if not box.wordless], clauses, bottom),
-        *(_mark(box, tags_y) for box in leaves if box.wordless),
+        "<rect width='100%' height='100%' fill='#fff'/>",
+        f"<g fill='#e0a000' fill-opacity='0.09' stroke='#e0a000' stroke-opacity='0.35'>{''.join(shades)}</g>",
+        f"<g fill='#dcebff' stroke='{_BLUE}'>{''.join(marks)}</g>",
         _edges(boxes, tags_y),
-        *arcs,
+        f"<g fill='none' stroke='{_BLUE}' stroke-width='1.3'>{''.join(arcs)}</g>",
         *(_text(box.x, _label_y(box, tags_y), box.node.label, classes.get(box, "empty")) for box in boxes),
         *(_word_and_note(box, tags_y) for box in leaves),
     ]
     width = boxes[-1].right + MARGIN
     height = bottom + _LANE * lanes + 2 * MARGIN
-    title = escape(" ".join(box.node.word or "" for box in leaves))
-    return (
-        f"<svg class='eerecover' xmlns='http://www.w3.org/2000/svg' role='img' width='{width}' height='{height}' "
-        f"viewBox='0 0 {width} {height}' aria-label='{title}'>{''.join(parts)}</svg>"
+    title = _escape(" ".join(box.node.word or "" for box in leaves))
+    svg = (
+        f"<svg {_size(width, height)} {_ROOT} class='eerecover' role='img' {_FONT} aria-label='{title}'>"
+        f"{''.join(parts)}</svg>"
     )
+    places = [(box.x, _level_y(box.depth), box.left, box.right, *span) for box, span in phrases.items()]
+    return Picture(svg, width, height, places)
+
+
+def stacked(pictures: Sequence[str]) -> str:
+    """Return one SVG with the pictures that ``draw`` made, each under the one before."""
+    if len(pictures) == 1:
+        return pictures[0]
+    parts = []
+    width = height = 0
+    for picture in pictures:
+        own_width, own_height = (int(number[0]) for number in islice(re.finditer(r"\d+", picture), 2))
+        parts.append(f"<g transform='translate(0 {height})'>{picture}</g>\n")
+        width, height = max(width, own_width), height + own_height
+    return f"<svg {_size(width, height)} {_ROOT}>\n{''.join(parts)}</svg>"
+
+
+def _size(width: int, height: int) -> str:
+    return f"width='{width}' height='{height}' viewBox='0 0 {width} {height}'"
+
+
+def _escape(text: str) -> str:
+    return html.escape(_NOT_XML.sub(" ", text))
 
 
 def _level_y(depth: int) -> int:
@@ -77,8 +128,8 @@ def _label_y(box: Box, tags_y: int) -> int:
 
 
 def _text(x: int, y: int, text: str, css_class: str) -> str:
-    attribute = f" class='{css_class}'" if css_class else ""
-    return f"<text x='{x}' y='{y}'{attribute}>{escape(text)}</text>"
+    attributes = f" class='{css_class}'{_TEXT_LOOKS.get(css_class, '')}" if css_class else ""
+    return f"<text x='{x}' y='{y}'{attributes}>{_escape(text)}</text>"
 
 
 def _word_and_note(leaf: Box, tags_y: int) -> str:
@@ -100,14 +151,14 @@ def _edges(boxes: list[Box], tags_y: int) -> str:
             end = _label_y(child, tags_y) - _ABOVE_LABEL
             if end > bend:
                 steps.append(f"V{end}")
-    return f"<path class='edge' d='{''.join(steps)}'/>"
+    return f"<path class='edge' fill='none' stroke='#999' d='{''.join(steps)}'/>"
 
 
 def _mark(leaf: Box, tags_y: int) -> str:
     """Return the rectangle behind an empty element."""
     size = f"width='{leaf.right - leaf.left - 4}' height='{_MARK_ABOVE + _mark_end(leaf)}'"
-    css_class = "mark fault" if leaf.note.fault else "mark"
-    return f"<rect class='{css_class}' x='{leaf.left + 2}' y='{tags_y - _MARK_ABOVE}' {size} rx='5'/>"
+    look = f"class='mark fault' fill='#ffe0e3'{_FAULT}" if leaf.note.fault else "class='mark'"
+    return f"<rect {look} x='{leaf.left + 2}' y='{tags_y - _MARK_ABOVE}' {size} rx='5'/>"
 
 
 def _mark_end(box: Box) -> int:
@@ -136,17 +187,6 @@ def _shades(spans: dict[Box, tuple[int, int]], words: list[Box], clauses: Iterab
     return shades
 
 
-def _spans(boxes: list[Box]) -> dict[Box, tuple[int, int]]:
-    """Return the first word and the end of each box that has words. Phrases come after their children."""
-    words = [box for box in boxes if box.node.word is not None and not box.wordless]
-    spans = {word: (number, number + 1) for number, word in enumerate(words)}
-    for box in boxes:
-        inner = [spans[child] for child in box.children if child in spans]
-        if inner:
-            spans[box] = (inner[0][0], inner[-1][1])
-    return spans
-
-
 def _highest_phrases(spans: dict[Box, tuple[int, int]]) -> dict[tuple[int, int], Box]:
     """Return the highest phrase over each span of words. The root counts only if no other has its span."""
     phrases: dict[tuple[int, int], Box] = {}
@@ -170,19 +210,14 @@ def _arcs(boxes: list[Box], leaves: list[Box], tags_y: int, bottom: int) -> tupl
             tip = bottom + 1
             underline = f"M{antecedent.left + 5} {bottom}H{antecedent.right - 5}"
         path = f"M{leaf.x} {tags_y + _mark_end(leaf)}V{lane_y}H{antecedent.middle}V{tip}{_ARROWHEAD}{underline}"
-        css_class = "arc fault" if leaf.note.fault else "arc"
-        arcs.append(f"<path class='{css_class}' d='{path}'/>")
+        look = f"class='arc fault'{_FAULT}" if leaf.note.fault else "class='arc'"
+        arcs.append(f"<path {look} d='{path}'/>")
     return arcs, len(lanes)
 
 
 def _links(boxes: list[Box], leaves: list[Box]) -> list[tuple[Box, Box]]:
     """Return each empty leaf that has an antecedent, with that antecedent."""
-    antecedents: dict[int, Box] = {}
-    for box in boxes:
-        index = parse_label(box.node.label).coindex
-        # An index is sometimes repeated on the trace's own wrapper; a node with words wins.
-        if index is not None and not (box.wordless and index in antecedents):
-            antecedents[index] = box
+    antecedents = antecedents_by_index(boxes)
     links = []
     for leaf in leaves:
         index = parse_leaf(leaf.node.word or "").coindex if leaf.wordless else None

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from eerecover.trees.labels import parse_leaf
+from eerecover.trees.labels import parse_label, parse_leaf
 from eerecover.trees.node import Node, is_empty
 
 # In pixels.
@@ -80,3 +80,24 @@ def _width(text: str) -> int:
     """Return the pixels that a text needs, with the space beside it. Chinese fonts draw ambiguous characters wide."""
     letters = sum(2 if unicodedata.east_asian_width(character) in ("W", "F", "A") else 1 for character in text)
     return _LETTER * letters + _SPACE
+
+
+def word_spans(boxes: list[Box]) -> dict[Box, tuple[int, int]]:
+    """Return the first word and the end of each box that has words. Phrases come after their children."""
+    words = [box for box in boxes if box.node.word is not None and not box.wordless]
+    spans = {word: (number, number + 1) for number, word in enumerate(words)}
+    for box in boxes:
+        inner = [spans[child] for child in box.children if child in spans]
+        if inner:
+            spans[box] = (inner[0][0], inner[-1][1])
+    return spans
+
+
+def antecedents_by_index(boxes: list[Box]) -> dict[int | None, Box]:
+    """Return the box that each index is on. One may be repeated on the trace's own wrapper; a box with words wins."""
+    antecedents: dict[int | None, Box] = {}
+    for box in boxes:
+        index = parse_label(box.node.label).coindex
+        if index is not None and not (box.wordless and index in antecedents):
+            antecedents[index] = box
+    return antecedents

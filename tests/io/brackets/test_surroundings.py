@@ -85,13 +85,9 @@ def test_signs_of_binarising_in_words_change_nothing():
     assert next(read_records([text], "in")).source == text
 
 
-@pytest.mark.parametrize(
-    ("name", "notation"),
-    [("zpar.txt", "ZPar"), ("sinica.txt", "Sinica"), ("nltk_repr.txt", "nltk"), ("cells_ascii.jsonl", "JSON"),
-     ("corenlp.json", "JSON"), ("hanlp_document.json", "JSON")],
-)  # fmt: skip
+@pytest.mark.parametrize(("name", "notation"), [("zpar.txt", "ZPar"), ("sinica.txt", "Sinica")])
 def test_other_notations_are_named(name, notation):
-    with pytest.raises(InputError, match=rf"{name}:\d+: .*{notation}.*reads bracketed trees.*CoNLL-U") as refusal:
+    with pytest.raises(InputError, match=rf"{name}:\d+: .*{notation}.*reads bracketed trees.*CoNLL-U.*JSON") as refusal:
         trees_in(name)
     assert "plain text" not in str(refusal.value)
 

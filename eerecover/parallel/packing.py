@@ -4,9 +4,7 @@ import pickle
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Self
-
-from eerecover.jobs.stream import RecordBatch
+from typing import Any, Self
 
 
 @dataclass
@@ -18,10 +16,10 @@ class PackedBatches:
     size: int = 0  # in bytes, before compression
 
     @classmethod
-    def of(cls, batch: RecordBatch) -> Self:
+    def of(cls, batch: object, trees: int) -> Self:
         """Return one batch, packed."""
         data = pickle.dumps(batch)
-        return cls([zlib.compress(data, level=1)], len(batch.records) or 1, len(data))
+        return cls([zlib.compress(data, level=1)], trees or 1, len(data))
 
     def extend(self, other: Self) -> None:
         """Append the other's batches."""
@@ -29,5 +27,5 @@ class PackedBatches:
         self.trees += other.trees
         self.size += other.size
 
-    def __iter__(self) -> Iterator[RecordBatch]:
+    def __iter__(self) -> Iterator[Any]:
         return (pickle.loads(zlib.decompress(part)) for part in self.parts)

@@ -8,18 +8,27 @@ A horizon is one batch, or several if its trees are large.
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
-from eerecover.jobs.packing import PackedBatches
-from eerecover.jobs.recovery import PrecedingBatches
-from eerecover.jobs.stream import RecordBatch
-from eerecover.pronouns.nrm.reader import BATCH_SIZE
+from eerecover.io.batching import BATCH_SIZE
+from eerecover.parallel.packing import PackedBatches
 
-# The usual size of a chunk. Its overlap with the one before costs as much as a hundred trees.
+Starts = Callable[[Any], list[bool]]  # tells for each tree or sentence of a batch whether it starts a document
+
+# The usual size of a chunk. Its overlap with the one before costs as much as 150 trees.
 CHUNK_TREES = 2560
 _CHUNK_BYTES = 6_000_000
 _MIN_TREES_BEFORE_CUT = 3 * BATCH_SIZE  # inside a document: its opening and two horizons
+
+
+class PrecedingBatches(NamedTuple):
+    """All that the rest of a document depends on: its opening, and the two horizons before tree ``number``."""
+
+    opening: Iterable[Any]
+    earlier: Iterable[Any]
+    last: Iterable[Any]
+    number: int
 
 
 class Chunk(NamedTuple):
@@ -29,11 +38,11 @@ class Chunk(NamedTuple):
     preceding: PrecedingBatches | None
 
 
-def cut_chunks(batches: Iterable[RecordBatch], workers: int) -> Iterator[Chunk]:
+def cut_chunks(batches: Iterable[Any], starts_of: Starts, workers: int) -> Iterator[Chunk]:
     """Yield chunks in rounds of one for each worker, all of about one size, so that the workers finish together."""
     waiting: list[Chunk] = []
     trees = size = 0
-    for chunk in _smallest_chunks(batches):
+    for chunk in _smallest_chunks(batches, starts_of):
         waiting.append(chunk)
         trees += chunk.batches.trees
         size += chunk.batches.size
@@ -59,20 +68,21 @@ def _join_evenly(chunks: list[Chunk], workers: int) -> Iterable[Chunk]:
     return joined.values()
 
 
-def _smallest_chunks(batches: Iterable[RecordBatch]) -> Iterator[Chunk]:
+def _smallest_chunks(batches: Iterable[Any], starts_of: Starts) -> Iterator[Chunk]:
     """Yield chunks that are cut at every place where one may start."""
     chunk = Chunk(PackedBatches(), None)
     history = _DocumentHistory()
     for batch in batches:
-        starts_afresh = not batch.records or batch.records[0].starts_document
+        starts = starts_of(batch)
+        starts_afresh = not starts or starts[0]
         starts_horizon = starts_afresh or history.length % BATCH_SIZE == 0
         may_cut = starts_afresh or (starts_horizon and history.length >= _MIN_TREES_BEFORE_CUT)
         if may_cut and chunk.batches.trees:
             yield chunk
             chunk = Chunk(PackedBatches(), None if starts_afresh else history.preceding())
-        packed = PackedBatches.of(batch)
+        packed = PackedBatches.of(batch, len(starts))
         chunk.batches.extend(packed)
-        history.add(batch, packed, starts_horizon)
+        history.add(starts, packed, starts_horizon)
     if chunk.batches.trees:
         yield chunk
 
@@ -90,16 +100,14 @@ class _DocumentHistory:
         earlier, last = self._horizons
         return PrecedingBatches(self._opening, earlier, last, self.length)
 
-    def add(self, batch: RecordBatch, packed: PackedBatches, starts_horizon: bool) -> None:
+    def add(self, starts: list[bool], packed: PackedBatches, starts_horizon: bool) -> None:
         """Take in the next batch, in which new documents may start."""
         if starts_horizon:
             self._horizons.append(PackedBatches())
         self._horizons[-1].extend(packed)
-        starts = [position for position, record in enumerate(batch.records) if record.starts_document]
-        if starts:
-            batch = batch._replace(records=batch.records[starts[-1] :])
-            self._opening = PackedBatches.of(batch)
-            self.length = 0
-        elif self.length < BATCH_SIZE:
+        if any(starts):
+            self._opening = PackedBatches()
+            self.length = -max(position for position, is_start in enumerate(starts) if is_start)
+        if self.length < BATCH_SIZE:
             self._opening.extend(packed)
-        self.length += len(batch.records)
+        self.length += len(starts)

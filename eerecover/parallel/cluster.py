@@ -8,7 +8,7 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager, suppress
 
 from eerecover.errors import EERecoverError, needs_extra
-from eerecover.jobs.workers import WorkerPool
+from eerecover.parallel.workers import WorkerPool
 
 _CONNECTING_SECONDS = 15
 _FIRST_WORKER_SECONDS = 60

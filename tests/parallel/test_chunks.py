@@ -9,10 +9,10 @@ from eerecover.io import batching
 from eerecover.io.files import find_files
 from eerecover.io.reader import parse_skimmed, read_records
 from eerecover.io.writer import write_tree
-from eerecover.jobs import chunks
 from eerecover.jobs.recovery import ModelReference, RecoveryTask, recover_batches
-from eerecover.jobs.stream import read_batches
+from eerecover.jobs.stream import RecordBatch, read_batches
 from eerecover.options import complete_options
+from eerecover.parallel import chunks
 from eerecover.trees.empties import strip
 
 QUIET = "(IP (NP (NN 雨)) (VP (VV 停)))"
@@ -44,7 +44,7 @@ def test_any_cut_gives_the_same_bytes_and_the_same_probabilities(dev, tmp_path, 
     task = RecoveryTask(ModelReference("default"), complete_options({"resolve": True}), "jsonl")
     files = find_files([tmp_path / "a.mrg"])
     whole = list(recover_batches(task, read_batches(files, speakers=True)))
-    cut = list(chunks.cut_chunks(read_batches(files, speakers=True, skim=True), 2))
+    cut = list(chunks.cut_chunks(read_batches(files, speakers=True, skim=True), RecordBatch.starts, 2))
     assert sum(chunk.preceding is not None for chunk in cut) >= 8
     assert [output for chunk in cut for output in recover_batches(task, *chunk)] == whole
 
