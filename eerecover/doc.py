@@ -47,6 +47,9 @@ class Prediction:
     pronoun_probabilities: dict[str, float] | None = None  # by class, before its chain is decided
     must_be_overt: bool = False  # the user wants a word here
     place_score: float = 0.0  # in raw text, the probability that a person would write a pronoun here
+    cues: Sequence[str] = ()  # in raw text, what the pronoun network was told of its gap
+    insertion_features: list[str] | None = None  # in raw text, those of ``acceptability``
+    acceptability: float | None = None  # the probability that a reader would accept its pronoun, if the model can tell
     referent: Antecedent | Speaker | None = None  # of a *pro*, if it was resolved
 
     @property

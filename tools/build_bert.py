@@ -4,6 +4,7 @@ Run it again after any interruption: it goes on from what the work folder holds.
 """
 
 import argparse
+import logging
 import random
 from pathlib import Path
 
@@ -35,6 +36,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("-o", "--output", type=Path, default=BERT_MODEL)
     options = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("eerecover").setLevel(logging.INFO)  # the loss at each checkpoint
     options.work.mkdir(parents=True, exist_ok=True)
     model, encoder = load_model("fast"), WordBert(ENCODER)
     torch.manual_seed(options.seed)

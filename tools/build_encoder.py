@@ -4,12 +4,12 @@ Run it again after any interruption: it goes on from what the work folder holds.
 """
 
 import argparse
+import logging
 from dataclasses import replace
 from pathlib import Path
 
 from corenlp import add_jars, fetch, parse_into
 from encoder_building.build import FOLDS, EncoderBuild, Recipe
-from encoder_building.loop import DEVICE
 from encoder_building.sample import draw_sentences
 from model_building.training_data import read_training_trees
 
@@ -20,7 +20,9 @@ from eerecover.model.load import load_model
 from eerecover.model.model import Model
 from eerecover.model.save import save_model
 from eerecover.resources import DEFAULT_MODEL, TEACHER_MODEL
-from eerecover.training.train import Progress, Settings, no_progress, train
+from eerecover.training.encoding.loop import DEVICE
+from eerecover.training.progress import Progress, no_progress
+from eerecover.training.train import Settings, train
 from eerecover.trees.node import Node
 
 SENTENCES = 164_000  # of open text, which have 5.1 million characters
@@ -57,6 +59,8 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, help="default: the file that ships")
     add_jars(parser)
     options = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("eerecover").setLevel(logging.INFO)  # the loss at each checkpoint
     options.work.mkdir(parents=True, exist_ok=True)
     console, base = Console(quiet=False), load_model("fast")
     sentences = draw_sentences(options.text, base.lexicon.simplification, options.seed)[:SENTENCES]

@@ -23,7 +23,8 @@ from eerecover.syntax.grammar import Grammar, load_grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.training.fit_resolver import fit_resolver
 from eerecover.training.lexicon import extend_lexicon, learn_words
-from eerecover.training.train import Progress, Settings, train
+from eerecover.training.progress import Progress
+from eerecover.training.train import Settings, train
 
 ABOUT = {
     "data": "the train parts of the eerecover treebanks, and their pronoun labels (model-labelled), and open text",

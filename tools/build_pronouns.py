@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from model_building.judged_insertions import read_judged, with_acceptability
 from model_building.open_documents import draw_documents, first_characters, is_rich
 from model_building.pronoun_build import PronounBuild
 from model_building.teaching import PronounTeacher
@@ -50,12 +51,15 @@ def main() -> None:
     parser.add_argument("--text", type=Path, required=True, help="the open text, which the stand-off labels point into")
     parser.add_argument("--work", type=Path, required=True, help="a folder for the steps' results, which take 4 GB")
     parser.add_argument("--adapters", type=Path, default=BERT_MODEL, help="the teacher's, from build_bert.py")
+    parser.add_argument("--keep-networks", action="store_true", help="train only the head of acceptability")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("-o", "--output", type=Path, default=DEFAULT_MODEL)
     options = parser.parse_args()
     console = Console(quiet=False)
-    build = plan_build(options.text, options.work, options.adapters, options.seed)
-    save_model(build.finished_model(console.progress), options.output)
+    model = load_model()
+    if not options.keep_networks:
+        model = plan_build(options.text, options.work, options.adapters, options.seed).finished_model(console.progress)
+    save_model(with_acceptability(model, read_judged(options.text), console.progress), options.output)
     console.say(f"wrote {options.output} ({options.output.stat().st_size / 1e6:.1f} MB)")
 
 

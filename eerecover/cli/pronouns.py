@@ -54,7 +54,7 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> PronounsArgument
         "--min-score",
         type=probability,
         metavar="P",
-        help="leave out pronouns that score under P (default: 0.45; with no parser, 0.3)",
+        help="leave out pronouns that score under P (default: 0.53; with no parser, 0.3)",
     )
     add_line_buffered(parser, "line")
     add_model(parser)

@@ -1,25 +1,16 @@
 """Train a model on trees that have their empty elements, on text with pronoun labels, or on both."""
 
 import argparse
-from dataclasses import dataclass
 from pathlib import Path
 
-from eerecover.cli.arguments import add_grammar, add_reading, add_seed, add_text, add_vectors
+from eerecover.cli.arguments import UsageError, add_grammar, add_reading, add_seed, add_text, add_vectors
 from eerecover.cli.console import Console
 from eerecover.empties.views import VIEWS
 from eerecover.io.corpora.ldc import split_names
 from eerecover.training.job import TrainingJob
 
 
-@dataclass(frozen=True)
-class TrainArguments:
-    """The arguments of ``eerecover train``."""
-
-    job: TrainingJob
-    quiet: bool
-
-
-def parse(parser: argparse.ArgumentParser, words: list[str]) -> TrainArguments:
+def parse(parser: argparse.ArgumentParser, words: list[str]) -> TrainingJob:
     """Declare the command's options, and return their values."""
     parser.add_argument(
         "trees",
@@ -29,6 +20,19 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> TrainArguments:
     )
     parser.add_argument(
         "-o", "--output", required=True, type=Path, metavar="MODEL", help="the file to write, such as my.npz"
+    )
+    parser.add_argument(
+        "--base",
+        choices=("default", "none"),
+        help="build on the default model (the default for Chinese), or learn from TREES alone (so under --split)",
+    )
+    parser.add_argument(
+        "--dev",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="TREES",
+        help="gold trees to score the new model on (default: the split's dev part, or a held-out fifth)",
     )
     add_grammar(parser)
     parser.add_argument(
@@ -43,13 +47,14 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> TrainArguments:
     add_vectors(parser)
     add_seed(parser)
     add_reading(parser)
-    values = vars(parser.parse_intermixed_args(words))
-    quiet = values.pop("quiet")
-    return TrainArguments(TrainingJob(**values), quiet)
+    job = TrainingJob(**vars(parser.parse_intermixed_args(words)))
+    if job.base == "default" and job.tagger != "hybrid":
+        raise UsageError("the default model has the hybrid tagger; give --base none for another")
+    return job
 
 
-def run(arguments: TrainArguments) -> None:
+def run(job: TrainingJob) -> None:
     """Train the model and write it."""
     from eerecover.training.from_files import train_from_files  # slow to import, and not needed for --help
 
-    train_from_files(arguments.job, Console(arguments.quiet))
+    train_from_files(job, Console(job.quiet))

@@ -3,9 +3,10 @@
 import onnx
 from google.protobuf.message import DecodeError
 
+from eerecover.encoder.runtime import FUSED_OPERATORS, RUNTIME_DOMAIN
 from eerecover.errors import ModelError
 
-# What the export of the student uses. None of these loops, calls other code or opens a file.
+# What the graphs of a student use. None of these loops, calls other code or opens a file.
 _OPERATORS = frozenset(
     [
         "Add",
@@ -62,7 +63,7 @@ def checked_graph(content: bytes) -> bytes:
     graph = model.graph
     attributes = [attribute for node in graph.node for attribute in node.attribute]
     for node in graph.node:
-        if node.domain or node.op_type not in _OPERATORS:
+        if node.op_type not in {"": _OPERATORS, RUNTIME_DOMAIN: FUSED_OPERATORS}.get(node.domain, ()):
             raise ModelError(f"its encoder has the unknown operator {node.op_type!r}")
     if not graph.node or model.functions or graph.sparse_initializer:
         raise ModelError("its encoder is no plain graph")

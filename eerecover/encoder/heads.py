@@ -11,7 +11,8 @@ from eerecover.encoder.layers import Transformer
 from eerecover.encoder.schema import Labels
 
 _WORD_LAYERS = 2
-_RARE = -4.0  # the log odds at which spans and empty elements start, since most places have none
+SPAN_SCALE = 0.25
+RARE = -4.0  # the log odds at which spans and empty elements start, since most places have none
 
 
 class BoundaryHead(nn.Module):
@@ -39,7 +40,7 @@ class WordHead(nn.Module):
         self.fence = nn.Linear(2 * width, 3 * width // 2)
         self.gap_output = nn.Linear(3 * width // 2, len(labels.gaps))
         self.span_edges = nn.Linear(3 * width // 2, width)
-        nn.init.constant_(self.gap_output.bias, _RARE)
+        nn.init.constant_(self.gap_output.bias, RARE)
 
     def forward(
         self, states: Tensor, first: Tensor, last: Tensor, mask: Tensor | None = None
@@ -52,7 +53,7 @@ class WordHead(nn.Module):
         words = self.dropout(self.transformer(words, mask))
         fences = nn.functional.gelu(self.fence(_fences(words)))
         opening, closing = self.span_edges(fences).chunk(2, dim=-1)
-        spans = opening @ closing.transpose(1, 2) * 0.25 + _RARE
+        spans = opening @ closing.transpose(1, 2) * SPAN_SCALE + RARE
         return self.tag_output(words[:, 1:-1]), self.gap_output(fences), spans, fences
 
 

@@ -14,6 +14,8 @@ from eerecover.errors import ModelError
 from eerecover.learn.linear import Array
 
 GRAPHS = ("characters", "words", "labels")
+RUNTIME_DOMAIN = "com.microsoft"  # of the operators that ONNX Runtime has beside the standard's
+FUSED_OPERATORS = ("DynamicQuantizeMatMul", "MultiHeadAttention", "RotaryEmbedding")  # those of them that we use
 _ONLY_FATAL_ERRORS = 4  # of the runtime's levels of logging; other errors come as exceptions
 
 

@@ -12,7 +12,7 @@ from eerecover.io.corpus import PARSERS, GoldDocument
 from eerecover.model.model import Model
 from eerecover.syntax.imitation import DIALECTS
 from eerecover.training.instances import read_answers
-from eerecover.training.train import Progress
+from eerecover.training.progress import Progress
 
 _MIN_SCORES = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
 

@@ -1,16 +1,13 @@
 """A model's pronouns at gaps that are known, in trees or in text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from eerecover.doc import Candidate, Context, Doc, Prediction
 from eerecover.io.batching import BATCH_SIZE, bounded_batches
-from eerecover.io.prose import marked_sentences
-from eerecover.io.reader import UNPARSED
 from eerecover.model.model import Model
 from eerecover.pronouns.places import unplaced_pronoun
 from eerecover.syntax.sentence import Sentence
-from eerecover.text.turns import Passage
 from eerecover.trees.node import FAILED_PARSE
 
 
@@ -43,14 +40,3 @@ def likeliest_of(prediction: Prediction, classes: Sequence[str]) -> str:
     """Return the one of these classes that the pronoun network finds likeliest."""
     assert prediction.pronoun_probabilities is not None
     return max(classes, key=prediction.pronoun_probabilities.__getitem__)
-
-
-def unparsed_docs(passage: Passage) -> Iterator[Doc]:
-    """Yield a ``Doc`` for each sentence of a labelled text, with a mark at each label."""
-    sentences = (
-        (sentence, turn.speaker)
-        for line, turn in enumerate(passage.turns, 1)
-        for sentence in marked_sentences(turn.text, line, line, sorted(mark.offset for mark in turn.marks))
-    )
-    for number, (sentence, speaker) in enumerate(sentences):
-        yield Doc(UNPARSED, number, speaker, text=sentence)

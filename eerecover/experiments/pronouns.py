@@ -19,7 +19,7 @@ from eerecover.experiments.windows import TASKS, GapInstances, Split, narrow
 from eerecover.learn.arithmetic import Rows
 from eerecover.learn.linear import Array
 from eerecover.training.fit_nrm import Setup, fit_perceptron
-from eerecover.training.train import Progress
+from eerecover.training.progress import Progress
 
 NRM = "NRM"
 _SYSTEMS = ("SVM sparse linear", "SVM sparse sigmoid", "SVM dense linear", "SVM dense sigmoid", "maximum entropy", NRM)

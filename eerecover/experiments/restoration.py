@@ -6,7 +6,7 @@ from statistics import mean
 
 from eerecover.doc import Context
 from eerecover.evaluation.scores import Counts
-from eerecover.experiments.given_gaps import GappedSentence, likeliest_of, unparsed_docs, with_first_guesses
+from eerecover.experiments.given_gaps import GappedSentence, likeliest_of, with_first_guesses
 from eerecover.experiments.results import Row, Tables, percent
 from eerecover.io.batching import BATCH_SIZE, bounded_batches
 from eerecover.io.corpus import GoldDocument
@@ -17,8 +17,9 @@ from eerecover.recoverer import Recoverer
 from eerecover.syntax.grammar import Grammar
 from eerecover.text.turns import Mark, Passage
 from eerecover.training.corpora import Labelled
+from eerecover.training.parsed_documents import unparsed_docs
+from eerecover.training.progress import Progress
 from eerecover.training.pronoun_data import LabelledDocument, from_text, labelled_sentences
-from eerecover.training.train import Progress
 
 Confusion = Counter[tuple[str, str]]  # how often each pair of a gold class and the model's class occurs
 

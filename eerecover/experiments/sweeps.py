@@ -13,7 +13,7 @@ from eerecover.experiments.results import Tables, percent
 from eerecover.experiments.windows import TASKS, Split
 from eerecover.io.output import open_atomically
 from eerecover.training.fit_nrm import Setup
-from eerecover.training.train import Progress
+from eerecover.training.progress import Progress
 
 _VALUES: dict[str, tuple[Any, ...]] = {
     "dimensions": (25, 50, 100, 200, 300),

@@ -21,7 +21,8 @@ from eerecover.model.model import Model
 from eerecover.training.instances import project
 from eerecover.training.inventories import inventory_trainer
 from eerecover.training.lexicon import learn_words
-from eerecover.training.train import Progress, Settings, train
+from eerecover.training.progress import Progress
+from eerecover.training.train import Settings, train
 
 _BASELINES = ("linear", "structured")
 _TAGGERS = (*_BASELINES, "hybrid", FILTERED)

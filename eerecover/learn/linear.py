@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from eerecover.errors import ModelError
 
 Array = NDArray[np.float32]
+_TINY = 1e-6
 _CERTAIN = 8.0  # the log odds of a classifier that only ever saw one answer
 
 
@@ -31,6 +32,11 @@ def sigmoid(odds: Array) -> Array:
     """Return probabilities from log odds."""
     probabilities: Array = (1 + np.tanh(odds / 2)) / 2
     return probabilities
+
+
+def log_odds(probability: float) -> float:
+    """Return the log odds of a probability, short of infinity."""
+    return math.log(max(probability, _TINY) / max(1 - probability, _TINY))
 
 
 class LinearModel:

@@ -160,7 +160,8 @@ class _ModelBuilder:
         ranker = Resolver(vectors, resolver.features, self._layers(resolver.weights))
         if network.state_width != ranker.state_width or (network.state_width and encoder is None):
             raise ModelError("its pronoun network and its resolver do not fit its encoder")
-        return PronounStage(network), ChainStage(ranker) if ranker.state_width else ResolverStage(ranker)
+        head = None if resolver.acceptability is None else self._binary_model(resolver.acceptability)
+        return PronounStage(network), ChainStage(ranker, head) if ranker.state_width else ResolverStage(ranker)
 
     def _layers(self, names: dict[str, str]) -> dict[str, Array]:
         """Return a network's weights by layer, given the name of each layer's array."""

@@ -17,6 +17,7 @@ from eerecover.learn.linear import Array, BinaryModel, LinearModel
 from eerecover.model import schema
 from eerecover.model.archive import Arrays, write_archive
 from eerecover.model.model import Model
+from eerecover.pronouns.chains import ChainStage
 from eerecover.syntax.grammar_schema import Role
 
 
@@ -53,7 +54,10 @@ class _ModelWriter:
             )
         if model.resolver:
             ranker = model.resolver.ranker
-            stages.append(schema.StoredResolverStage(list(ranker.features), self._layers("resolver", ranker.weights)))
+            head = model.resolver.acceptability if isinstance(model.resolver, ChainStage) else None
+            stored_head = None if head is None else self._binary_model("acceptability", head)
+            layers = self._layers("resolver", ranker.weights)
+            stages.append(schema.StoredResolverStage(list(ranker.features), layers, stored_head))
         return schema.Header(
             schema.FORMAT_VERSION, __version__, model.grammar.tables, model.lexicon, stages, vectors, model.about
         )

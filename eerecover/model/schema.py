@@ -74,6 +74,7 @@ class StoredPronounStage(StrictStruct, frozen=True, tag_field="stage", tag="pron
 class StoredResolverStage(StrictStruct, frozen=True, tag_field="stage", tag="resolver"):
     features: list[str]
     weights: dict[str, ArrayName]  # by layer
+    acceptability: StoredBinaryModel | None = None
 
 
 class StoredEncoderStage(StrictStruct, frozen=True, tag_field="stage", tag="encoder"):

@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from eerecover.doc import Context, Doc, Prediction
+from eerecover.learn.linear import BinaryModel, softmax
+from eerecover.pronouns.acceptability import acceptability_features
 from eerecover.pronouns.agreement import agreeing_pronouns
 from eerecover.pronouns.class_priors import (
     EarlierSubject,
@@ -77,6 +81,7 @@ class ChainStage:
     """
 
     ranker: Resolver
+    acceptability: BinaryModel | None = None  # of the pronouns of raw text
 
     def annotate(self, docs: Sequence[Doc], context: Context) -> None:
         for gap, choice in self.decide(docs, context, resolve=context.options["resolve"]):
@@ -97,7 +102,9 @@ class ChainStage:
             gaps = [gap for doc in horizon for gap in _open_gaps(doc, memory)]
             rankings = self._rank(gaps, [likeliest(gap.probabilities) for gap in gaps])
             for gap, ranking in zip(gaps, rankings, strict=True):
-                _set_pronoun(gap, ranking, memory)
+                referent = _set_pronoun(gap, ranking, memory)
+                if self.acceptability and gap.doc.text:
+                    _set_acceptability(gap, ranking, referent, self.acceptability)
             if resolve:
                 for gap, ranking in zip(gaps, rankings, strict=True):
                     pronoun = str(gap.prediction.pronoun)
@@ -130,15 +137,27 @@ def _open_gaps(doc: Doc, memory: _ChainMemory) -> Iterator[OpenGap]:
         yield OpenGap(doc, prediction, probabilities, mentions.poser(prediction.candidate), parties, genders, own_name)
 
 
-def _set_pronoun(gap: OpenGap, ranking: _Ranking, memory: _ChainMemory) -> None:
-    """Give a gap its final pronoun, unless it came with one."""
+def _set_pronoun(gap: OpenGap, ranking: _Ranking, memory: _ChainMemory) -> Phrase | str:
+    """Give a gap its final pronoun, unless it came with one. Return the referent that it was chosen with."""
     doc, prediction = gap.doc, gap.prediction
     probabilities = after_subject(gap.probabilities, doc, prediction, ranking.problem, memory.last_subject)
-    _, pronoun, probability = _best_pair(gap._replace(probabilities=probabilities), ranking, memory.while_typing, False)
+    referent, pronoun, probability = _best_pair(
+        gap._replace(probabilities=probabilities), ranking, memory.while_typing, False
+    )
     if prediction.pronoun_probabilities is not None:
         prediction.pronoun, prediction.pronoun_score = pronoun, min(probability, 1.0)
     if prediction.candidate.role == "subject":
         memory.last_subject = earlier_subject(doc, prediction, memory.last_subject)
+    return referent
+
+
+def _set_acceptability(gap: OpenGap, ranking: _Ranking, referent: Phrase | str, head: BinaryModel) -> None:
+    prediction = gap.prediction
+    if prediction.pronoun in gap.doc.sentence.grammar.overt_pronouns and prediction.pronoun_probabilities:
+        shares = softmax(np.array(ranking.scores, np.float32)).tolist()  # that of no referent is first
+        chosen = next(n for n, choice in enumerate(ranking.problem.choices) if choice.referent is referent)
+        prediction.insertion_features = acceptability_features(gap.doc, prediction, referent, shares[chosen], shares[0])
+        prediction.acceptability = head.probability(prediction.insertion_features)
 
 
 def _best_pair(gap: OpenGap, ranking: _Ranking, chains: Chains, anaphoric: bool) -> tuple[Phrase | str, str, float]:

@@ -1,5 +1,6 @@
 """Restoring dropped pronouns in plain text through the parser, so that text and trees have one path and one answer."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.marks import MarkedLine
 
-_MIN_SCORE = 0.45  # unless the user names another; chosen on mZPRT's dev part for a precision of 45
+_MIN_SCORE = 0.53  # unless the user names another; chosen on mZPRT's dev part for a precision of 45
 _THING_OBJECT_SHARE = 0.5  # of the score that stays: the labels follow English there, and Chinese seldom writes 它
 _SET_PHRASE_WORDS = 8  # on each side of a gap, among which a set phrase is looked for
 _STOP = "。"  # is read in place of a line that has marks and no text
@@ -120,12 +121,14 @@ class ParsingRestorer:
 
 
 def score_of(gap: Prediction, doc: Doc) -> float:
-    """Return the probability that a person would write a pronoun in the gap, times the square of this one's.
+    """Return the geometric mean of two chances: that a writer would put this pronoun here, and a reader accept it.
 
-    The pronoun counts twice, since a wrong one damages the text, and one in a less usual place does not.
+    In the first, the pronoun counts twice: a wrong one damages the text, and one in a less usual place does not. It
+    stands for the second too where the model cannot tell that.
     """
     is_thing_object = gap.candidate.role == "object" and gap.pronoun in doc.sentence.grammar.persons.things
-    return gap.place_score * (gap.pronoun_score or 0.0) ** 2 * (_THING_OBJECT_SHARE if is_thing_object else 1.0)
+    written = gap.place_score * (gap.pronoun_score or 0.0) ** 2 * (_THING_OBJECT_SHARE if is_thing_object else 1.0)
+    return written if gap.acceptability is None else math.sqrt(written * gap.acceptability)
 
 
 def offset_of(gap: Prediction, doc: Doc) -> int:

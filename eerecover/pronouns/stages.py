@@ -9,7 +9,7 @@ import numpy as np
 from eerecover.doc import Context, Doc, Prediction
 from eerecover.errors import ModelError
 from eerecover.learn.linear import Array
-from eerecover.pronouns.discourse import Encoded, Gap, Line
+from eerecover.pronouns.discourse import Encoded, Gap, Line, word_cues
 from eerecover.pronouns.nrm.network import PronounNetwork
 from eerecover.pronouns.nrm.reader import NetworkReader, Reader
 from eerecover.pronouns.places import (
@@ -70,6 +70,9 @@ class PronounStage:
             for prediction in dropped_pronouns(doc):
                 dropped.append(prediction)
                 gaps.append(Gap(position, prediction.candidate.gap, memory.trees.cues(prediction.candidate)))
+                if doc.text:
+                    persons = self.network.vocabulary.persons
+                    prediction.cues = [*word_cues(lines[position], gaps[-1].position, persons), *gaps[-1].cues]
         for prediction, row in zip(dropped, memory.reader.pronouns(gaps).classes.tolist(), strict=True):
             if not prediction.pronoun:
                 prediction.pronoun_probabilities = dict(zip(self.network.classes, row, strict=True))

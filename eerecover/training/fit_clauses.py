@@ -1,6 +1,6 @@
 """Training the comma classifier and argument identification."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from eerecover.clauses.commas import comma_features
@@ -28,15 +28,20 @@ def fit_clause_models(
     """
     data = [(Dataset(), Dataset()) for _ in range(FOLDS + 1)]
     for instance in instances:
-        sentence, answers = lay_out(instance), instance.answers
         others = [pair for fold, pair in enumerate(data) if fold != instance.document % FOLDS]
-        for comma, features in comma_features(sentence, instance.evidence):
-            for commas, _ in others:
-                commas.add(features, comma in answers.sentence_ends, instance.weight)
-        for predicate in find_predicates(sentence):
-            for node, features in argument_candidates(sentence, predicate):
-                label = (sentence.head[predicate], sentence.head[node]) in answers.arguments
-                for _, arguments in others:
-                    arguments.add(features, label, instance.weight)
+        add_clause_instances(instance, lay_out(instance), others)
     *held_out, whole = (ClauseModels(*(fit_binary(part, _STRENGTH) for part in pair)) for pair in data)
     return whole, held_out
+
+
+def add_clause_instances(instance: Instance, sentence: Sentence, pairs: Sequence[tuple[Dataset, Dataset]]) -> None:
+    """Add a tree's commas to the first of each pair of datasets, and its candidate arguments to the second."""
+    answers = instance.answers
+    for comma, features in comma_features(sentence, instance.evidence):
+        for commas, _ in pairs:
+            commas.add(features, comma in answers.sentence_ends, instance.weight)
+    for predicate in find_predicates(sentence):
+        for node, features in argument_candidates(sentence, predicate):
+            label = (sentence.head[predicate], sentence.head[node]) in answers.arguments
+            for _, arguments in pairs:
+                arguments.add(features, label, instance.weight)

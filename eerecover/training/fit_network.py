@@ -21,8 +21,8 @@ from eerecover.pronouns.vectors import WordVectors
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.persons import Persons
 from eerecover.training.optimisation import TorchArithmetic, freeze_padding_row, minimise, random_weights, trainable
+from eerecover.training.progress import Progress, no_progress
 from eerecover.training.pronoun_data import LabelledDocument, PronounLabel, total_words
-from eerecover.training.train import Progress, no_progress
 
 _CHARACTERS = 3000  # that have an embedding
 _MIN_CUE_USES = 4
@@ -30,6 +30,7 @@ _MIN_CUE_USES = 4
 _MIN_TUNING_WORDS = 100_000
 _MAX_TUNING_WORDS = 6_000_000
 _MAX_TUNING_EPOCHS = 40
+_MAX_REPEATS = 20  # of a few documents, in one epoch of adapting
 _MAX_DOCUMENT_WORDS = 1500  # a longer document is learnt in parts
 _SHORT_LINE_WORDS = 10  # longer lines are taken as excerpts less often
 _EXCERPT_LINES = (1, 1, 2)  # one of these is drawn
@@ -49,6 +50,9 @@ class Schedule:
     batch_words: int = 2000
     position_weight: float = 1.0  # in the loss
     excerpt_share: float = 0.3  # of the lines, which each epoch also shows out of context
+
+
+_ADAPTING = Schedule(epochs=3, learning_rate=0.0005, batch_words=1000, excerpt_share=0.15)
 
 
 class TrainingBatch(NamedTuple):
@@ -130,6 +134,19 @@ def tune_network(
     needed = min(_MIN_TUNING_WORDS // words, _MAX_TUNING_EPOCHS)
     schedule = Schedule(epochs=max(usual_or_fewer, needed, 1))
     return fit_network(with_cues(start, documents), lambda _: documents, schedule, seed, progress)
+
+
+def adapt_network(
+    start: PronounNetwork,
+    own: Sequence[LabelledDocument],
+    rehearsed: Sequence[LabelledDocument],
+    seed: int,
+    progress: Progress = no_progress,
+) -> PronounNetwork:
+    """Train a good network gently on a user's documents, among some like those that it has learnt from."""
+    repeats = -(-total_words(rehearsed) // max(total_words(own), 1))  # so that the user's weigh at least as much
+    documents = [*rehearsed, *list(own) * min(repeats, _MAX_REPEATS)]
+    return fit_network(with_cues(start, own), lambda _: documents, _ADAPTING, seed, progress)
 
 
 def fit_network(

@@ -16,11 +16,12 @@ from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.training.antecedents import Answer, known_gaps
 from eerecover.training.optimisation import TorchArithmetic, freeze_padding_row, minimise, random_weights, trainable
-from eerecover.training.train import Progress, no_progress
+from eerecover.training.progress import Progress, no_progress
 
 _EPOCHS = 6
 _BATCH_SIZE = 64
 _LEARNING_RATE = 0.004
+_ADAPTING_RATE = 0.0005
 _WEIGHT_DECAY = 0.1
 _DROPOUT = 0.3
 _MIN_FEATURE_USES = 5
@@ -41,19 +42,19 @@ def fit_resolver(
     with_pronouns: bool = True,
     progress: Progress = no_progress,
     encoder: Encoder | None = None,
+    start: Resolver | None = None,
 ) -> Resolver:
-    """Train a resolver on the documents that have links. There must be some. It reads the ``encoder``, if any."""
+    """Train a resolver on the documents that have links. There must be some. It reads the ``encoder``, if any.
+
+    Given a ``start``, it goes on gently from that one's weights.
+    """
     rng = random.Random(seed)
     examples = _examples(corpus, grammar, lexicon, with_pronouns, rng, encoder)
     problems, pronouns, right_choices = zip(*examples, strict=True)
-    state_width = 0 if problems[0].states is None else len(problems[0].states) // 2
-    uses = Counter(feature for problem in problems for choice in problem.choices for feature in choice.features)
-    features = [feature for feature, count in uses.items() if count >= _MIN_FEATURE_USES]
-    first_weights = random_weights(shapes(vectors.matrix.shape[1], len(features), state_width), _DEVIATIONS, seed)
-    untrained = Resolver(vectors, features, first_weights)
+    untrained = start or _new_resolver(problems, vectors, seed)
     inputs = untrained.encode(problems, pronouns)
     is_right = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in right_choices], batch_first=True)
-    weights = trainable(first_weights)
+    weights = trainable(untrained.weights)
     freeze_padding_row(weights["features"])
     batches = []
     for _ in range(_EPOCHS):
@@ -68,7 +69,17 @@ def fit_resolver(
             loss = scores.logsumexp(dim=1) - scores.masked_fill(~is_right[rows], MASKED).logsumexp(dim=1)
             yield (step + 0.5) / len(batches), loss.mean()
 
-    return Resolver(vectors, features, minimise(weights, losses(), _LEARNING_RATE, _WEIGHT_DECAY, seed))
+    rate = _ADAPTING_RATE if start else _LEARNING_RATE
+    return Resolver(vectors, untrained.features, minimise(weights, losses(), rate, _WEIGHT_DECAY, seed))
+
+
+def _new_resolver(problems: Sequence[Problem], vectors: WordVectors, seed: int) -> Resolver:
+    """Return a resolver with random weights, for the features that the problems have often enough."""
+    state_width = 0 if problems[0].states is None else len(problems[0].states) // 2
+    uses = Counter(feature for problem in problems for choice in problem.choices for feature in choice.features)
+    features = [feature for feature, count in uses.items() if count >= _MIN_FEATURE_USES]
+    weights = random_weights(shapes(vectors.matrix.shape[1], len(features), state_width), _DEVIATIONS, seed)
+    return Resolver(vectors, features, weights)
 
 
 def _examples(

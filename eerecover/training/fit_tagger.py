@@ -43,9 +43,9 @@ class TaggerTrainer:
     def __init__(self, scanner: Scanner, inventory: InventoryTrainer) -> None:
         self._scanner = scanner
         self._inventory = inventory
-        self._detectors = {case: Dataset() for case in scanner.inventory.cases}
-        self._filter = Dataset()
-        self._occupied_windows: list[list[str]] = []  # their filter features
+        self.detectors = {case: Dataset() for case in scanner.inventory.cases}
+        self.filter = Dataset()
+        self.occupied_windows: list[list[str]] = []  # their filter features
 
     def add(self, instance: Instance, doc: Doc) -> None:
         """Learn from one tree. ``doc`` is its sentence with its commas and clauses."""
@@ -58,7 +58,7 @@ class TaggerTrainer:
 
         features_of_gold = {}
         for candidate, _, features in scanner.scan(doc, windows, keeps_layers(instance, sentence), answer):
-            self._detectors[candidate.case].add(features, candidate in gold, instance.weight)
+            self.detectors[candidate.case].add(features, candidate in gold, instance.weight)
             if candidate in gold:
                 features_of_gold[candidate] = features
         self._inventory.add(sentence, gold, features_of_gold, instance.weight)
@@ -68,21 +68,25 @@ class TaggerTrainer:
             if not window.is_bound():
                 features = filter_features(doc, window, scanner.relations)
                 is_occupied = any(candidate in gold for candidate in window.candidates)
-                self._filter.add(features, is_occupied, instance.weight)
+                self.filter.add(features, is_occupied, instance.weight)
                 if is_occupied:
-                    self._occupied_windows.append(features)
+                    self.occupied_windows.append(features)
 
     def fit(self, kernel: bool = False) -> Tagger:
         """Return the trained tagger. With ``kernel``, its detectors are the paper's SVMs."""
         strength = self._inventory.strength
         detectors: dict[str, BinaryModel] = {
             case: KernelDetector(data) if kernel and len(set(data.labels)) > 1 else fit_binary(data, strength)
-            for case, data in self._detectors.items()
+            for case, data in self.detectors.items()
         }
         scanner = replace(self._scanner, inventory=self._inventory.fit())
-        if not self._occupied_windows:
+        if not self.occupied_windows:
             return Tagger(scanner, detectors)
-        clause_filter = fit_binary(self._filter, _FILTER_STRENGTH)
-        scores = np.sort([clause_filter.probability(features) for features in self._occupied_windows])
-        threshold = min(float(scores[math.floor(len(scores) * _FILTER_LOSS)]), 0.1)
-        return Tagger(scanner, detectors, clause_filter, threshold)
+        clause_filter = fit_binary(self.filter, _FILTER_STRENGTH)
+        return Tagger(scanner, detectors, clause_filter, filter_threshold(clause_filter, self.occupied_windows))
+
+
+def filter_threshold(clause_filter: BinaryModel, occupied_windows: list[list[str]]) -> float:
+    """Return the probability under which the filter may drop a window, given the features of those it should keep."""
+    scores = np.sort([clause_filter.probability(features) for features in occupied_windows])
+    return min(float(scores[math.floor(len(scores) * _FILTER_LOSS)]), 0.1)

@@ -1,14 +1,15 @@
-"""From a user's files to a stored model. Each stage that the data cannot teach stays the default model's."""
+"""From a user's files to a stored model. Each stage that the data cannot teach stays the base's."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from eerecover.errors import InputError, needs_extra
+from eerecover.errors import InputError
 from eerecover.io.corpora.ldc import Release, is_ldc_folder
 from eerecover.io.corpus import GoldDocument
-from eerecover.io.files import TRAINING_SIDECARS, Listing, TreeFile
+from eerecover.io.files import TRAINING_SIDECARS, Listing
 from eerecover.jobs.guard import Guard
 from eerecover.jobs.recipes import model_files
 from eerecover.jobs.reporting import Reporter, counted
@@ -16,26 +17,26 @@ from eerecover.jobs.targets import require_file_path
 from eerecover.model.load import load_model
 from eerecover.model.model import Model
 from eerecover.model.save import save_model
-from eerecover.pronouns.stages import PronounStage, ResolverStage
-from eerecover.resources import data_dir
-from eerecover.training.corpora import Labelled, read_labelled
+from eerecover.syntax.grammar import Grammar, load_grammar
+from eerecover.training.adapt import adapt, in_parts
+from eerecover.training.corpora import Labelled, read_gold, read_labelled
 from eerecover.training.grammar_choice import DEFAULT_GRAMMAR, choose_grammar
-from eerecover.training.guesses import with_guessed_pronouns
+from eerecover.training.held_out import MIN_TREES, count_trees, hold_out, report_scores
 from eerecover.training.job import TrainingJob
 from eerecover.training.lexicon import learn_words
-from eerecover.training.pronoun_data import count_labels, from_text, from_treebank, from_trees
 from eerecover.training.train import Settings, require_empties, starting_model, train
-from eerecover.training.user_vectors import read_user_vectors
+from eerecover.training.user_pronouns import with_trained_pronouns
+from eerecover.trees.inventory import list_empties
 
-# With fewer labels or links than this beside the trees, the default pronoun network or resolver is kept.
-MIN_LABELS = 100
-_OUR_TREES = [data_dir("treebank") / "train"]
+_MIN_ENCODER_TREES = 100  # with fewer, the encoder is not tuned
+_ENCODER_FOLDS = 2
 
 
 def train_from_files(job: TrainingJob, reporter: Reporter) -> None:
-    """Train a model on the job's files, and write it."""
+    """Train a model on the job's files, write it, and say how it scores on trees that it has not learnt from."""
     require_file_path(job.output, "a model")
-    guard = Guard(job.trees, job.output, [job.vectors, job.text, *model_files("default"), *model_files("fast")])
+    others = [job.vectors, job.text, *model_files("default"), *model_files("fast")]
+    guard = Guard([*job.trees, *job.dev], job.output, others)
     guard.check(job.output)
     if job.vectors and not job.vectors.exists():
         raise InputError(f"{job.vectors}: no such file; check the path")
@@ -44,11 +45,89 @@ def train_from_files(job: TrainingJob, reporter: Reporter) -> None:
         found = _list_files(name, guard, job, reporter)
         listing.files.extend(found.files)
         listing.left_out.update(found.left_out)
-    model = starting_model(load_model("fast"), choose_grammar(job.grammar, listing.files, reporter.warn))
-    data = _read_gold(listing.files, model, job.encoding, job.text)
-    save_model(_train_stages(model, data, job, reporter), job.output)
+    base = _base_model(job, choose_grammar(job.grammar, listing.files, reporter.warn))
+    data = read_labelled(listing.files, base.grammar, base.lexicon, job.encoding, job.text)
+    if data.documents or not data.passages:
+        require_empties(data.documents, ", ".join(job.trees))
+    if not base.grammar.pronouns and (job.vectors or data.passages):
+        raise InputError("this grammar has no dropped pronouns to learn; leave out --vectors and labelled text")
+    dev = _read_dev(job, guard, data, reporter)
+    if base.encoder and count_trees(data.documents) >= _MIN_ENCODER_TREES and find_spec("torch") is None:
+        reporter.warn("keeping the default encoder and parser; to tune them too, install eerecover's [train] extra")
+    model = _with_trained_trees(base, data.documents, job, reporter) if data.documents else base
+    if model.grammar.pronouns:
+        model = with_trained_pronouns(model, data, job, reporter)
+    save_model(model, job.output)
     guard.record(job.output)
     _report(listing, data, job.output, reporter)
+    if not job.quiet and (dev or data.documents):
+        _score(model, base, data.documents, dev, job, reporter)
+
+
+def _base_model(job: TrainingJob, grammar: Grammar) -> Model:
+    """Return the default model if the job builds on it, and else the lexicon and networks of ``fast``."""
+    is_chinese = grammar.tables == load_grammar(DEFAULT_GRAMMAR).tables
+    if job.base == "default" and not is_chinese:
+        raise InputError(f"{job.trees[0]}: the default model is for Chinese in CTB's style; leave out --base default")
+    if job.base == "default" or (job.base is None and is_chinese and not job.split and job.tagger == "hybrid"):
+        return load_model()
+    return starting_model(load_model("fast"), grammar)
+
+
+def _with_trained_trees(base: Model, corpus: Sequence[GoldDocument], job: TrainingJob, reporter: Reporter) -> Model:
+    """Return the base with the stages that learn from trees adapted to the corpus or, with no encoder, made anew."""
+    model = replace(base, lexicon=learn_words(base.lexicon, corpus, base.grammar))
+    if model.encoder is None:
+        return train(corpus, model, Settings(job.tagger, job.seed), reporter.progress)
+    parts, unseen = in_parts(corpus), [model.encoder]
+    if count_trees(corpus) >= _MIN_ENCODER_TREES and find_spec("torch"):
+        from eerecover.training.encoding.tuning import EncoderTuner
+
+        tuner = EncoderTuner(model, job.seed, reporter.progress)
+        unseen = [
+            tuner.tuned([part for number, part in enumerate(parts) if number % _ENCODER_FOLDS != fold])
+            for fold in range(_ENCODER_FOLDS)
+        ]
+        model = replace(model, encoder=tuner.tuned(parts))
+    about = {"base": "default", "trees": count_trees(corpus), "documents": len(corpus), "seed": job.seed}
+    return replace(adapt(parts, model, unseen, job.seed, reporter.progress), about=base.about | about)
+
+
+def _read_dev(job: TrainingJob, guard: Guard, data: Labelled, reporter: Reporter) -> list[GoldDocument]:
+    """Return the trees that the user named to score on, or the dev part of the split."""
+    if not job.dev:
+        with suppress(InputError):  # a release that lacks it can still be trained on
+            releases = [Release(Path(name), job.encoding) for name in job.trees if job.split]
+            files = [file for release in releases for file in release.part(str(job.split), "dev", lambda _: None)]
+            return read_gold(files, job.encoding)
+        return []
+    dev = read_gold(guard.list_inputs(job.dev, job.encoding, TRAINING_SIDECARS).files, job.encoding, job.text)
+    if not any(list_empties(tree) for document in dev for tree in document.gold):
+        raise InputError(f"{job.dev[0]}: no empty elements to score on; give --dev gold trees with -NONE- leaves")
+    learnt = {tree for document in data.documents for tree in document.gold}
+    shared = sum(tree in learnt for document in dev for tree in document.gold)
+    if shared > count_trees(dev) / 10:
+        reporter.warn(f"{job.dev[0]}: {shared:,} of these trees are trained on too, so the score will be too high")
+    return dev
+
+
+def _score(
+    model: Model,
+    base: Model,
+    corpus: Sequence[GoldDocument],
+    dev: Sequence[GoldDocument],
+    job: TrainingJob,
+    reporter: Reporter,
+) -> None:
+    """Report the scores on ``dev``. With none, they are those of a second model, which learns from four fifths."""
+    if not dev:
+        if count_trees(corpus) < MIN_TREES:
+            reporter.say(f"under {MIN_TREES} trees, so none are held out; name some with --dev to score the model")
+            return
+        reporter.say("the model is ready; to score it, training once more with some trees held out (--dev avoids this)")
+        rest, dev = hold_out(corpus, job.seed)
+        model = _with_trained_trees(base, rest, job, reporter)
+    report_scores(model, load_model() if base.grammar.pronouns else None, dev, reporter)
 
 
 def _list_files(name: str, guard: Guard, job: TrainingJob, reporter: Reporter) -> Listing:
@@ -60,86 +139,6 @@ def _list_files(name: str, guard: Guard, job: TrainingJob, reporter: Reporter) -
         release = Release(Path(name), job.encoding)
         return Listing(release.files(), release.left_out)
     return guard.list_inputs([name], job.encoding, TRAINING_SIDECARS)
-
-
-def _read_gold(files: Sequence[TreeFile | Path], model: Model, encoding: str | None, text: Path | None) -> Labelled:
-    """Read gold trees and labelled text. All that the command learns from comes through here."""
-    return read_labelled(files, model.grammar, model.lexicon, encoding, text)
-
-
-def _train_stages(model: Model, data: Labelled, job: TrainingJob, reporter: Reporter) -> Model:
-    if data.documents or not data.passages:
-        require_empties(data.documents, ", ".join(job.trees))
-        model = replace(model, lexicon=learn_words(model.lexicon, data.documents, model.grammar))
-    about = {}
-    if model.grammar.pronouns:
-        pronouns = _train_pronouns(model, data, job, reporter)
-        about["pronouns"] = "default" if pronouns is None else "trained"
-        if pronouns is not None:
-            model = replace(model, pronouns=pronouns)
-        resolver = _train_resolver(model, data.documents, job, reporter)
-        if resolver is not None:
-            model = replace(model, resolver=resolver)
-    elif job.vectors or data.passages:
-        raise InputError("this grammar has no dropped pronouns to learn; leave out --vectors and labelled text")
-    if data.documents:
-        model = train(data.documents, model, Settings(job.tagger, job.seed), reporter.progress)
-    return replace(model, about=model.about | about)
-
-
-def _train_pronouns(model: Model, data: Labelled, job: TrainingJob, reporter: Reporter) -> PronounStage | None:
-    """Return the default network tuned on the labels, a new one on the user's vectors, or None to keep the default."""
-    grammar, lexicon = model.grammar, model.lexicon
-    texts = [from_text(passage, grammar, lexicon) for passage in data.passages]
-    labels = count_labels(texts) + count_labels(from_trees(document, grammar, lexicon) for document in data.documents)
-    if job.vectors and not labels:
-        raise InputError(f"{job.vectors}: no pronoun labels to use these vectors on; add some, or leave out --vectors")
-    if not (data.passages or job.vectors):
-        if labels < MIN_LABELS:
-            reporter.say(
-                f"{counted(labels, 'pronoun label')} (*pro*:我), under {MIN_LABELS}: "
-                "keeping the default pronoun network"
-            )
-            return None
-        if find_spec("torch") is None:
-            reporter.warn(
-                "keeping the default pronoun network; to train it on your labels, install eerecover's [train] extra"
-            )
-            return None
-    with needs_extra("training on pronoun labels", "train"):
-        from eerecover.training.fit_network import new_network, tune_network
-    if job.vectors:
-        network = new_network(read_user_vectors(job.vectors, job.encoding), grammar, job.seed)
-    else:
-        network = model.require_pronouns().network
-    documents = [*texts, *from_treebank(data.documents, grammar, lexicon)]
-    return PronounStage(tune_network(network, documents, job.seed, reporter.progress))
-
-
-def _train_resolver(
-    model: Model, corpus: Sequence[GoldDocument], job: TrainingJob, reporter: Reporter
-) -> ResolverStage | None:
-    """Return a resolver that is trained on the antecedents, or None to keep the default."""
-    linked = [document for document in corpus if document.links]
-    links = sum(len(document.links) for document in linked)
-    if links < MIN_LABELS:
-        if not job.vectors:
-            if links:
-                reporter.say(f"{counted(links, 'antecedent')}, under {MIN_LABELS}: keeping the default resolver")
-            return None
-        # The resolver reads the pronoun network's vectors, so new ones need a new resolver.
-        linked = _read_gold(_OUR_TREES, model, None, job.text).documents
-    if find_spec("torch") is None:
-        reporter.warn(
-            "keeping the default resolver; to train it on your antecedents, install eerecover's [train] extra"
-        )
-        return None
-    from eerecover.training.fit_resolver import fit_resolver
-
-    linked = with_guessed_pronouns(model, linked)
-    vectors = model.require_pronouns().network.vocabulary.vectors
-    resolver = fit_resolver(linked, model.grammar, model.lexicon, vectors, job.seed, progress=reporter.progress)
-    return ResolverStage(resolver)
 
 
 def _report(listing: Listing, data: Labelled, output: Path, reporter: Reporter) -> None:

@@ -17,6 +17,7 @@ from eerecover.syntax.imitation import imitate
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.syntax.sentence import Sentence
 from eerecover.training.inventories import inventory_trainer
+from eerecover.training.progress import Progress, no_progress
 from eerecover.training.second_opinions import mended_parse, own_parse
 from eerecover.trees.empties import separate
 from eerecover.trees.inventory import EmptyLeaf
@@ -77,6 +78,7 @@ def make_instances(
     seed: int,
     wanted: Iterable[str] = MIXTURE,
     encoders: Sequence[Encoder] = (),
+    progress: Progress = no_progress,
 ) -> Iterator[Instance]:
     """Yield each gold tree in the parsers' dialects, and its real parses.
 
@@ -85,7 +87,7 @@ def make_instances(
     rng = random.Random(seed)
     wanted = [form for form in wanted if grammar.forms is None or form in (*grammar.forms, *PARSERS)]
     small = sum(len(document.gold) for document in corpus) <= _SMALL_TREEBANK
-    for number, document in enumerate(corpus):
+    for number, document in enumerate(progress(corpus, "documents")):
         for position, gold in enumerate(document.gold):
             answers = read_answers(gold, grammar, lexicon)
             if answers is None:

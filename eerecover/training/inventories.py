@@ -62,7 +62,7 @@ class CtbTrainer:
 
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
-        self._kinds: dict[str, Dataset] = {role: Dataset() for role in ROLES}
+        self.kinds: dict[str, Dataset] = {role: Dataset() for role in ROLES}
 
     def untrained(self, corpus: Sequence[GoldDocument], lexicon: Lexicon) -> Inventory:
         return CtbInventory()
@@ -77,10 +77,10 @@ class CtbTrainer:
             if candidate.role != "operator":  # its trace decides an operator's wrapper
                 empty = gold[candidate]
                 kind = kind_name(_wrapper_name(empty.wrapper, self._grammar), empty.leaf.type)
-                self._kinds[candidate.role].add(found, kind, weight)
+                self.kinds[candidate.role].add(found, kind, weight)
 
     def fit(self) -> Inventory:
-        return CtbInventory(_fit_kinds(self._kinds, self.strength), _MIN_SUBJECT_PROBABILITY)
+        return CtbInventory(_fit_kinds(self.kinds, self.strength), _MIN_SUBJECT_PROBABILITY)
 
 
 class LearntTrainer:

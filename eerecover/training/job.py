@@ -10,6 +10,8 @@ class TrainingJob:
 
     trees: list[str]  # files and folders of gold trees, or of labelled text
     output: Path
+    base: str | None  # "default" or "none"; None leaves it to the other options
+    dev: list[str]
     grammar: str | None
     split: str | None
     tagger: str
@@ -17,3 +19,4 @@ class TrainingJob:
     vectors: Path | None
     seed: int
     encoding: str | None
+    quiet: bool

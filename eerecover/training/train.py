@@ -1,8 +1,7 @@
 """A whole model from a treebank."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from eerecover.clauses.stages import ClauseStage, CommaStage
 from eerecover.doc import Context, Doc
@@ -23,15 +22,9 @@ from eerecover.training.fit_clauses import FOLDS, ClauseModels, fit_clause_model
 from eerecover.training.fit_tagger import TaggerTrainer, related_relations
 from eerecover.training.instances import MIXTURE, Instance, make_instances
 from eerecover.training.inventories import inventory_trainer
+from eerecover.training.progress import Progress, no_progress
 from eerecover.trees.empties import separate
 from eerecover.trees.inventory import list_empties
-
-Progress = Callable[[Sequence[Any], str], Iterable[Any]]
-
-
-def no_progress(items: Sequence[Any], name: str) -> Iterable[Any]:
-    """Return the items as they are, for a run that shows no progress."""
-    return items
 
 
 @dataclass(frozen=True)

@@ -94,10 +94,13 @@ def test_coref_links_a_pronoun_within_its_part(write, tmp_path):
     assert (document.links, document.genre) == ([(1, 0, 0, 0, 2)], "bc")
 
 
-def test_coref_trains_the_resolver(cli, write, model):
+@pytest.mark.parametrize("base", ["default", "none"])
+def test_coref_trains_the_resolver(cli, write, model, fast, base, monkeypatch):
     write_ontonotes(write, [COREF] * 100)
-    assert cli("train", "on", "-o", "my.npz").status == 0
-    assert load_model("my.npz").resolver.ranker.features != model.resolver.ranker.features
+    monkeypatch.setattr("eerecover.training.from_files._MIN_ENCODER_TREES", 10_000)
+    assert cli("train", "on", "-o", "my.npz", "--base", base, "-q").status == 0
+    start = model if base == "default" else fast
+    assert (load_model("my.npz").resolver.ranker.weights["output"] != start.resolver.ranker.weights["output"]).any()
     last = cli("-", "--model", "my.npz", "--resolve", "--format", "jsonl", stdin=PARSE).out.splitlines()[1]
     assert json.loads(last)["empties"][0]["antecedent"]["text"] == "邻居阿姨"
 

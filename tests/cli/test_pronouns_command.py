@@ -11,7 +11,6 @@ import pytest
 
 import eerecover
 from eerecover.io.lines import MAX_LINE
-from eerecover.resources import data_dir
 from eerecover.trees.node import overt_words
 
 CHAT = "吃饭了吗？\n还没有，不太饿。\n"
@@ -160,9 +159,8 @@ def test_the_api_agrees_with_the_command(cli):
 
 
 @pytest.mark.parametrize("vectors", [False, True])
-def test_training_on_inline_labels(cli, write, vectors, monkeypatch):
-    few_trees = sorted((data_dir("treebank") / "dev").glob("*.mrg"))[:3]
-    monkeypatch.setattr("eerecover.training.from_files._OUR_TREES", few_trees)  # what a new resolver learns from
+def test_training_on_inline_labels(cli, write, vectors, monkeypatch, dev):
+    monkeypatch.setattr("eerecover.training.user_pronouns._shipped_trees", lambda: dev[:3])  # for a new resolver
     if not vectors:  # gensim must not be needed
         monkeypatch.setitem(sys.modules, "eerecover.training.vector_files", None)
     write("mine.zh", "[doc]\n<她们>_S吃饭了吗？\n天黑了。\n" * 60)

@@ -9,9 +9,7 @@ import pytest
 import torch
 import transformers
 from build_encoder import model_around_student
-from encoder_building import loop
 from encoder_building.build import EncoderBuild, Recipe
-from encoder_building.student import Shape
 
 from eerecover.encoder.bert import LAYERS, FrozenBert
 from eerecover.encoder.characters import fold
@@ -24,6 +22,8 @@ from eerecover.model.load import load_model
 from eerecover.model.save import save_model
 from eerecover.recoverer import Recoverer
 from eerecover.syntax.legality import legality_faults
+from eerecover.training.encoding import loop
+from eerecover.training.encoding.student import Shape
 from eerecover.trees.node import overt_words
 
 RECIPE = Recipe(shape=Shape(width=32, word_width=8, layers=1), teacher_epochs=6, passes=6, tuning_epochs=6)

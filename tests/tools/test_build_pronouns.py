@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from model_building.judged_insertions import with_acceptability
 from model_building.pronoun_build import PronounBuild
 
 from eerecover.model.load import load_model
@@ -9,7 +10,7 @@ from eerecover.model.save import save_model
 from eerecover.recoverer import Recoverer
 from eerecover.text.turns import Mark, Passage, Turn
 from eerecover.training.fit_network import Schedule, new_network
-from eerecover.training.train import no_progress
+from eerecover.training.progress import no_progress
 
 
 @pytest.fixture
@@ -41,3 +42,16 @@ def test_a_second_run_does_not_ask_the_teacher_again(new_build):
     assert (
         [d.lines[0].labels[0].pronoun for d in second] == [d.lines[0].labels[0].pronoun for d in first] == ["他们"] * 20
     )
+
+
+def test_the_head_of_acceptability_learns_from_judgements(model, tmp_path):
+    def judged(text, pronoun, verdict):
+        return Passage("a", [Turn(text)]), {(0, 0): {"pronoun": pronoun, "verdict": verdict, "right": "-"}}
+
+    judgements = [judged("吃饭了吗？", "你", "needless"), judged("别动！", "你", "ok")] * 20
+    save_model(with_acceptability(model, judgements, no_progress), tmp_path / "new.npz")
+    recoverer = Recoverer(load_model(tmp_path / "new.npz"))
+    [[refused], [accepted]] = (
+        line.pronouns for line in recoverer.restore_pronouns("吃饭了吗？\n\n别动！", min_score=0)[::2]
+    )
+    assert refused.score < 0.4 < accepted.score

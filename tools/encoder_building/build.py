@@ -16,13 +16,14 @@ from eerecover.encoder.teacher import Teacher
 from eerecover.io.corpus import GoldDocument
 from eerecover.model.archive import write_archive
 from eerecover.model.model import Model
+from eerecover.training.encoding.examples import Example, gold_example, labels_of, parsed_example, with_fragments
+from eerecover.training.encoding.graphs import to_onnx
+from eerecover.training.encoding.loop import DEVICE
+from eerecover.training.encoding.student import Shape, Student
 from eerecover.trees.node import Node
-from encoder_building.examples import Example, gold_example, labels_of, parsed_example, with_fragments
 from encoder_building.fit_student import Distiller
 from encoder_building.fit_teacher import fit_teacher
-from encoder_building.loop import DEVICE
 from encoder_building.states import FastModule, StoredStates, frozen_states
-from encoder_building.student import Shape, Student, to_onnx
 
 FOLDS = 2
 _TEACHER_DROPOUT = 0.1

@@ -13,11 +13,11 @@ from torch import Tensor
 from eerecover.encoder.heads import Heads
 from eerecover.encoder.inputs import RESERVED, InputTable, dictionary_words
 from eerecover.encoder.schema import Labels, StudentVocabulary
-from encoder_building.examples import Example
-from encoder_building.loop import DEVICE, Rates, batches_of, fit
-from encoder_building.states import StoredStates, padded
-from encoder_building.student import Shape, Student
-from encoder_building.targets import TreeTargets, loss_of, teacher_targets
+from eerecover.training.encoding.examples import Example
+from eerecover.training.encoding.loop import DEVICE, Rates, batches_of, fit
+from eerecover.training.encoding.student import Shape, Student
+from eerecover.training.encoding.targets import TreeTargets, loss_of, padded, teacher_targets
+from encoder_building.states import StoredStates
 
 _MIN_COUNT = 3  # of a character or a word, for it to have a vector
 _MAX_WORDS = 40_000

@@ -9,10 +9,9 @@ from torch import Tensor, nn
 
 from eerecover.encoder.schema import Labels
 from eerecover.encoder.teacher import Teacher
-from encoder_building.examples import Example
-from encoder_building.loop import DEVICE, Rates, batches_of, fit
-from encoder_building.states import padded
-from encoder_building.targets import TreeTargets, loss_of
+from eerecover.training.encoding.examples import Example
+from eerecover.training.encoding.loop import DEVICE, Rates, batches_of, fit
+from eerecover.training.encoding.targets import TreeTargets, loss_of, padded
 
 _RATES = Rates(matrices=2e-3, embeddings=0.0, others=1e-3)
 _BATCH = 320  # characters

@@ -11,14 +11,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from eerecover.encoder.bert import FrozenBert
 from eerecover.encoder.runtime import open_session
 from eerecover.io.output import open_atomically
+from eerecover.training.encoding.loop import DEVICE
 from encoder_building.export import export
-from encoder_building.loop import DEVICE
-from encoder_building.targets import length_mask
 
 SHARD = 2000  # sentences
 
@@ -45,11 +43,6 @@ class StoredStates:
 
     def __getitem__(self, number: int) -> Tensor:
         return torch.from_numpy(self._rows[number].astype(np.float32)).to(DEVICE)
-
-
-def padded(sequences: list[Tensor]) -> tuple[Tensor, Tensor]:
-    """Return the sequences as one batch, and its mask."""
-    return pad_sequence(sequences, batch_first=True), length_mask([len(row) for row in sequences], DEVICE)
 
 
 class FastModule:

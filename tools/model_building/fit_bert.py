@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from encoder_building.loop import Rates, fit
-from encoder_building.states import FastModule, padded
+from encoder_building.states import FastModule
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -17,6 +16,8 @@ from eerecover.learn.linear import Array
 from eerecover.pronouns.bert.adapted import pronoun_head
 from eerecover.pronouns.bert.encoder import LOWER_LAYERS, TokenSpan, WordBert, group_by_length
 from eerecover.syntax.grammar import Grammar
+from eerecover.training.encoding.loop import Rates, fit
+from eerecover.training.encoding.targets import padded
 from eerecover.training.pronoun_data import LabelledDocument, LabelledLine
 
 _RATES = Rates(matrices=0.0, embeddings=0.0, others=7e-4)

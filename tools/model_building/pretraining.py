@@ -12,8 +12,8 @@ from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.standoff import read_source, source_names
 from eerecover.text.turns import is_held_out
 from eerecover.training.fit_network import Schedule, fit_network, new_network, with_cues
+from eerecover.training.progress import Progress
 from eerecover.training.pronoun_data import LabelledDocument, LabelledLine, PronounLabel, from_text, total_words
-from eerecover.training.train import Progress
 
 _PRETRAINING = Schedule(dropout=0.05, weight_decay=0.05, batch_words=3000, position_weight=0.5, excerpt_share=0.0)
 _TUNING = Schedule(batch_words=3000)

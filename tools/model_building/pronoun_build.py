@@ -20,9 +20,9 @@ from eerecover.pronouns.stages import PronounStage
 from eerecover.text.turns import Passage
 from eerecover.training.fit_network import Schedule, fit_network, with_cues, with_encoder_states
 from eerecover.training.fit_resolver import fit_resolver
+from eerecover.training.parsed_documents import from_parsed_text, with_states
+from eerecover.training.progress import Progress
 from eerecover.training.pronoun_data import LabelledDocument, from_text, from_trees
-from eerecover.training.train import Progress
-from model_building.parsed_documents import from_parsed_text, with_states
 from model_building.pretraining import delete_pronouns
 
 Item = TypeVar("Item")

@@ -8,7 +8,7 @@ from eerecover.experiments.parsing.exchange import read_trees, write_trees
 from eerecover.experiments.parsing.stanza_parser import StanzaParser, write_vectors
 from eerecover.experiments.parsing.study import CONDITIONS, Study
 from eerecover.pronouns.vectors import WordVectors
-from eerecover.training.train import Progress
+from eerecover.training.progress import Progress
 
 
 def run_seeds(

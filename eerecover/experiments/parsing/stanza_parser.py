@@ -21,7 +21,7 @@ from eerecover.errors import ModelError
 from eerecover.io.convert import to_class_of, to_node
 from eerecover.io.output import open_atomically
 from eerecover.pronouns.vectors import WordVectors
-from eerecover.training.train import Progress, no_progress
+from eerecover.training.progress import Progress, no_progress
 from eerecover.trees.node import FAILED_PARSE, Node
 
 # A small network with a high rate: stanza's defaults need days on a processor.

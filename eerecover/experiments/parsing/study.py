@@ -26,7 +26,8 @@ from eerecover.model.model import Model
 from eerecover.model.save import save_model
 from eerecover.training.instances import read_answers
 from eerecover.training.lexicon import learn_words
-from eerecover.training.train import Progress, Settings, train
+from eerecover.training.progress import Progress
+from eerecover.training.train import Settings, train
 from eerecover.trees.empties import strip
 from eerecover.trees.node import Node, overt_words, tokens_of
 

@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from eerecover.encoder.heads import Heads
 from eerecover.encoder.schema import CHAIN, Labels
 from eerecover.parser.spans import categories_of
-from encoder_building.examples import Example
+from eerecover.training.encoding.examples import Example
 
 _GAP_WEIGHT = 2.0  # empty elements are few, and they are what the encoder is for
 _MIN_SPAN_PROBABILITY = 0.1  # the student learns the teacher's labels for the spans that are this probable
@@ -49,6 +49,11 @@ def words_of(ends: Sequence[Sequence[int]], device: torch.device) -> Words:
 def length_mask(lengths: Sequence[int], device: torch.device) -> Tensor:
     """Return a row for each length, which is true in that many places."""
     return torch.arange(max(lengths), device=device) < torch.tensor(lengths, device=device)[:, None]
+
+
+def padded(sequences: list[Tensor]) -> tuple[Tensor, Tensor]:
+    """Return the sequences as one batch, and its mask."""
+    return pad_sequence(sequences, batch_first=True), length_mask([len(row) for row in sequences], sequences[0].device)
 
 
 class TreeTargets:

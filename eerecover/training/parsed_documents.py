@@ -1,9 +1,11 @@
 """Documents as a model with an encoder meets them: parsed, with the encoder's states and the cues of their trees."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from eerecover.doc import Doc
-from eerecover.experiments.given_gaps import unparsed_docs
+from eerecover.io.prose import marked_sentences
+from eerecover.io.reader import UNPARSED
 from eerecover.model.model import Model
 from eerecover.pronouns.discourse import Encoded
 from eerecover.pronouns.places import POSSESSIVE, add_marked_places, dropped_pronouns, marked_gaps, pronoun_role
@@ -13,6 +15,17 @@ from eerecover.text.turns import Mark, Passage
 from eerecover.training.pronoun_data import LabelledDocument, LabelledLine, PronounLabel
 
 _FINAL_PARTICLE = "SP"
+
+
+def unparsed_docs(passage: Passage) -> Iterator[Doc]:
+    """Yield a ``Doc`` for each sentence of a labelled text, with a mark at each label."""
+    sentences = (
+        (sentence, turn.speaker)
+        for line, turn in enumerate(passage.turns, 1)
+        for sentence in marked_sentences(turn.text, line, line, sorted(mark.offset for mark in turn.marks))
+    )
+    for number, (sentence, speaker) in enumerate(sentences):
+        yield Doc(UNPARSED, number, speaker, text=sentence)
 
 
 def from_parsed_text(passage: Passage, model: Model) -> LabelledDocument:

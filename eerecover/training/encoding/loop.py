@@ -1,7 +1,7 @@
 """The training loop of both encoders. It is seeded, and it goes on from its checkpoint if it was stopped."""
 
+import logging
 import random
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -11,9 +11,11 @@ import torch
 from torch import Tensor, nn
 
 from eerecover.io.output import open_atomically
+from eerecover.training.progress import Progress, no_progress
 
 Batch = TypeVar("Batch")
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+_LOG = logging.getLogger(__name__)
 _SECONDS_BETWEEN_CHECKPOINTS = 90
 _WARM_UP = 0.03  # the share of the steps over which the rate rises
 _COOL_DOWN = 0.6  # and the share over which it falls to nothing
@@ -94,15 +96,16 @@ def fit(
     steps: Sequence[Sequence[Batch]],
     loss_of: Callable[[Batch], Tensor],
     rates: Rates,
-    checkpoint: Path,
+    checkpoint: Path | None,
     seed: int,
+    progress: Progress = no_progress,
 ) -> None:
     """Train the network, one update on each of ``steps``. A finished checkpoint is only loaded."""
     parameters = {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
     optimisers = _optimisers(parameters, rates)
     highest_rates = [(group, group["lr"]) for optimiser in optimisers for group in optimiser.param_groups]
     done = 0
-    if checkpoint.exists():
+    if checkpoint and checkpoint.exists():
         saved = torch.load(checkpoint, DEVICE, weights_only=True)
         network.load_state_dict(saved["weights"], strict=False)
         for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
@@ -112,7 +115,7 @@ def fit(
         done = saved["done"]
     network.train()
     saved_at, losses = time.monotonic(), []
-    for number in range(done, len(steps)):
+    for number in progress(range(done, len(steps)), "encoder"):
         torch.manual_seed(seed * len(steps) + number)  # so dropout does not depend on where a run was stopped
         share = (number + 0.5) / len(steps)
         for group, rate in highest_rates:
@@ -125,11 +128,11 @@ def fit(
         nn.utils.clip_grad_norm_(parameters.values(), 5.0)
         for optimiser in optimisers:
             optimiser.step()
-        if number + 1 == len(steps) or time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+        if checkpoint and (number + 1 == len(steps) or time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS):
             states = [optimiser.state_dict() for optimiser in optimisers]
             save_atomically({"weights": parameters, "optimisers": states, "done": number + 1}, checkpoint)
             mean = sum(losses) / len(losses)
-            print(f"{checkpoint.stem}: step {number + 1} of {len(steps)}, loss {mean:.3f}", file=sys.stderr)
+            _LOG.info("%s: step %d of %d, loss %.3f", checkpoint.stem, number + 1, len(steps), mean)
             saved_at, losses = time.monotonic(), []
     network.eval()
 

@@ -8,9 +8,7 @@ from torch import Tensor, nn
 from eerecover.encoder.heads import Heads
 from eerecover.encoder.inputs import PLACES, RESERVED, UNKNOWN
 from eerecover.encoder.layers import Transformer
-from eerecover.encoder.runtime import OnnxNetwork
 from eerecover.encoder.schema import Labels, StudentVocabulary
-from encoder_building.export import export
 
 _WORD_DROPOUT = 0.1  # so that it also learns to read words that it has no vector for
 
@@ -46,32 +44,3 @@ class Student(nn.Module):
         embedded = embedded + self.word_projection(self.word_embedding(words))
         states: Tensor = self.transformer(self.dropout(embedded), mask)
         return states
-
-
-class _CharacterGraph(nn.Module):
-    """The encoder with the head for word boundaries."""
-
-    def __init__(self, student: Student) -> None:
-        super().__init__()
-        self.student = student
-
-    def forward(self, rows: Tensor) -> tuple[Tensor, Tensor]:
-        states = self.student(rows)
-        return states, self.student.heads.boundaries(states)
-
-
-@torch.no_grad()
-def to_onnx(student: Student) -> OnnxNetwork:
-    """Return the student as it ships."""
-    student.cpu().eval()
-    rows, first, last = torch.zeros(1, 7, 3).long(), torch.tensor([[0, 1, 3, 6]]), torch.tensor([[0, 2, 5, 6]])
-    states = student(rows)
-    fences = student.heads.words(states, first, last)[-1][0]
-    words = {"states": states, "first": first, "last": last}
-    spans = {"fences": fences, "starts": torch.tensor([0, 1]), "ends": torch.tensor([2, 2])}
-    graphs = {
-        "characters": export(_CharacterGraph(student), {"rows": rows}, ["states", "boundaries"], {"rows": 1}),
-        "words": export(student.heads.words, words, ["tags", "gaps", "spans", "fences"], dict.fromkeys(words, 1)),
-        "labels": export(student.heads.labels, spans, ["labels"], dict.fromkeys(spans, 0)),
-    }
-    return OnnxNetwork(student.vocabulary, graphs)
