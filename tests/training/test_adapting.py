@@ -1,6 +1,7 @@
 """The parts of adapting the default model: its linear classifiers, and its encoder on the way to torch and back."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,10 +9,16 @@ import torch
 
 from eerecover.encoder.graph_check import checked_graph
 from eerecover.encoder.inputs import InputTable
+from eerecover.io.corpus import GoldDocument
+from eerecover.io.writer import write_tree
 from eerecover.learn.linear import BinaryModel, LinearModel
+from eerecover.recoverer import Recoverer
 from eerecover.training.adapt_linear import adapt_binary, adapt_multiclass
+from eerecover.training.encoding import tuning
 from eerecover.training.encoding.graphs import to_onnx, to_torch
 from eerecover.training.fit_linear import Dataset
+from eerecover.training.progress import no_progress
+from eerecover.trees.node import map_nodes
 
 
 def dataset(answer, size=400):
@@ -57,3 +64,15 @@ def test_the_graphs_compute_what_torch_does_and_lose_nothing(model):
         assert np.abs(found - tensor.numpy()).mean() < 0.3
     assert boundaries == pytest.approx(network.read_characters(text)[1], abs=1e-3)
     assert all(map(checked_graph, again.graphs.values()))
+
+
+def test_the_parser_learns_a_users_label(model, dev, monkeypatch):
+    def relabelled(tree):
+        return map_nodes(tree, lambda node: node._replace(label=node.label.replace("DNP", "DEP")))
+
+    monkeypatch.setattr(tuning, "_BATCH", 256)
+    monkeypatch.setattr(tuning, "_REHEARSED", 64)
+    trees = [relabelled(tree) for document in dev for tree in document.gold if "(DNP" in write_tree(tree)]
+    encoder = tuning.EncoderTuner(model, 0, no_progress).tuned([GoldDocument("mine", trees[:50], [])])
+    [sentence] = Recoverer(replace(model, encoder=encoder)).parse("我常去邻居的院子。")
+    assert "(DEP (NP (NN 邻居)) (DEG 的))" in sentence.tree

@@ -8,7 +8,7 @@ _READ = (
     "eerecover reads bracketed trees such as (IP (VP (VV 走))), CoNLL-U, CoNLL-2012 columns, OntoNotes' .onf, "
     "CoreNLP's and HanLP's JSON, JSON Lines with a tree in a field, nested lists, and nltk's repr"
 )
-_WHOLE_FILE = "let it start the file, with no other text around it"
+_WHOLE_FILE = "save it as a file of its own, with no other text or comment"
 _SEARCHED = 20_000  # characters at the start of a text that are searched for a notation
 _QUOTE_DISTANCE = 50  # characters before a tree that are searched for a quotation mark
 # The name of each notation, what shows it, and the remedy.
@@ -16,6 +16,7 @@ _NOTATIONS = [
     ("nltk's repr of trees", re.compile(r"""Tree\(['"][^\n]{0,80}?['"], \["""), _WHOLE_FILE),
     ("ZPar's notation", re.compile(r"\( [^\s()]++ [lrse]\*? \( "), "convert it to plain brackets"),
     ("the Sinica Treebank's notation", re.compile(r"[(|][Hh]ead:[A-Z]\w*+[:(]"), "convert it to plain brackets"),
+    ("JSON", re.compile(r'^(?:[\[{]\s*+)++"[^"\n]*+"\s*+[:,]', re.MULTILINE), _WHOLE_FILE),
 ]
 _QUOTE_BEFORE = re.compile(r"""["'](?:\\[nt]|[\w ]){0,40}+\Z""")
 _ESCAPED_STRING = re.compile(r"""(["'])(?:(?!\1)[^\\\n])*+\\[nrtux"'\\/]""")
@@ -37,5 +38,5 @@ def check_not_escaped(text: str, start: int, name: str, line: int) -> None:
     if quote and _ESCAPED_STRING.match(text, quote.start()):
         raise InputError(
             f"{name}:{line}: this tree is in a string of JSON or Python with escapes such as \\n or \\u6211, "
-            f"so save it as JSON Lines, or in plain brackets. {_READ}"
+            f"so {_WHOLE_FILE}, or use plain brackets. {_READ}"
         )
