@@ -74,7 +74,7 @@ def comma_features(sentence: Sentence, evidence: Evidence | None = None) -> Iter
     for previous_mark, mark, next_mark in zip(bounds, marks, bounds[2:], strict=False):
         if words[mark] in commas:
             features = _features(sentence, previous_mark, mark, next_mark, sequence, crossing[mark])
-            yield mark, features + (step_features("encoder", evidence.of_comma(mark)) if evidence else [])
+            yield mark, [*features, *step_features("encoder", evidence.of_comma(mark))] if evidence else features
 
 
 def _features(

@@ -20,6 +20,17 @@ def fold(text: str, simplification: Mapping[int, str]) -> str:
     return "".join(map(_fold_character, text.translate(simplification)))
 
 
+class FoldingTable(dict[int, str]):
+    """A table with which ``str.translate`` does what ``fold`` does. It fills as characters are met."""
+
+    def __init__(self, simplification: Mapping[int, str]) -> None:
+        self._simplification = simplification
+
+    def __missing__(self, code: int) -> str:
+        folded = self[code] = fold(chr(code), self._simplification)
+        return folded
+
+
 @lru_cache(maxsize=16_384)
 def _fold_character(character: str) -> str:
     """Return the character that stands for this one. Other alphabets and emoji are each read as one character."""

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from eerecover.encoder.characters import PICTURE, fold
+from eerecover.encoder.characters import PICTURE, FoldingTable
 from eerecover.encoder.evidence import Evidence, PieceScores
 from eerecover.encoder.schema import Labels
 from eerecover.errors import ModelError
@@ -47,11 +47,11 @@ class Encoder:
         self.network = network
         self.labels = labels
         self.grammar = grammar
-        self._lexicon = lexicon
+        self._folding = FoldingTable(lexicon.simplification)
 
     def spell(self, word: str) -> str:
         """Return a word as the networks read it. They have met no emoji, which mostly stand where a pause is."""
-        word = fold(word, self._lexicon.simplification)
+        word = word.translate(self._folding)
         if not word.strip(PICTURE):
             return PAUSE
         return word if len(word) <= _MAX_WORD else word[: _MAX_WORD // 2] + word[-_MAX_WORD // 2 :]
@@ -74,7 +74,7 @@ class Encoder:
         """Return the scores of the words that these characters are divided into."""
         ends = list(accumulate(map(len, words)))
         first, last = [0, 1, *(end + 1 for end in ends)], [0, *ends, ends[-1] + 1]
-        outer_states = np.hstack([characters.states[0, first[1:-1]], characters.states[0, last[1:-1]]])
+        outer_states = characters.states[0].take(np.array([first[1:-1], last[1:-1]]).T, axis=0).reshape(len(words), -1)
         scores = PieceScores(*self.network.read_words(characters.states, first, last), outer_states)
         _check_shape(scores.tags, len(words), len(self.labels.tags))
         _check_shape(scores.gaps, len(words) + 1, len(self.labels.gaps))

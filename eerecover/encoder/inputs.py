@@ -4,6 +4,8 @@ The dictionary knows far more words than the student could meet in training. It 
 words itself.
 """
 
+from itertools import repeat
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -32,11 +34,13 @@ class InputTable:
 
     def rows(self, text: str) -> NDArray[np.int64]:
         """Return the rows of the character, of its word, and of its place in a word of that class, for each state."""
-        rows = [(START, START, START * PLACES)]
-        for word, word_class in dictionary_words(text):
-            word_row, class_row = self._words.get(word, UNKNOWN), self._classes.get(word_class, UNKNOWN) * PLACES
-            places = [0] if len(word) == 1 else [1, *[2] * (len(word) - 2), 3]
-            for character, place in zip(word, places, strict=True):
-                rows.append((self._characters.get(character, UNKNOWN), word_row, class_row + place))
-        rows.append((END, END, END * PLACES))
-        return np.array(rows, dtype=np.int64)
+        tagged = dictionary_words(text)
+        rows = np.empty((3, len(text) + 2), np.int64)
+        rows[0] = [START, *map(self._characters.get, text, repeat(UNKNOWN)), END]
+        words, places = [START], [START * PLACES]
+        for word, word_class in tagged:
+            words += [self._words.get(word, UNKNOWN)] * len(word)
+            alone = self._classes.get(word_class, UNKNOWN) * PLACES
+            places += (alone,) if len(word) == 1 else (alone + 1, *[alone + 2] * (len(word) - 2), alone + 3)
+        rows[1], rows[2] = [*words, END], [*places, END * PLACES]
+        return rows.T.copy()

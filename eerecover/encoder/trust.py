@@ -12,13 +12,17 @@ _SOUND_TAG = -6.0
 
 def phrase_scores(sentence: Sentence, evidence: Evidence) -> dict[int, float]:
     """Return the encoder's score for the words of each phrase, by its node."""
-    phrases = (node for node in range(sentence.root) if sentence.children[node])
-    return {node: evidence.of_span(sentence.start[node], sentence.end[node]) for node in phrases}
+    if sentence.phrase_scores is None:
+        spans = zip(range(sentence.root), sentence.children, sentence.start, sentence.end, strict=False)
+        sentence.phrase_scores = {
+            node: evidence.of_span(start, end) for node, children, start, end in spans if children
+        }
+    return sentence.phrase_scores
 
 
 def doubt_of(scores: dict[int, float]) -> float:
     """Return the mean, over a tree's phrases, of the log odds against each."""
-    return sum(min(max(-score, 0.0), _MAX_DOUBT) for score in scores.values()) / max(len(scores), 1)
+    return sum(min(-score, _MAX_DOUBT) for score in scores.values() if score < 0) / max(len(scores), 1)
 
 
 def has_function_tags(sentence: Sentence) -> bool:

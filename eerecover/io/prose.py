@@ -75,4 +75,4 @@ def marked_sentences(line: str, number: int, turn: int, marks: Sequence[int]) ->
     firsts = [0, *(bisect_left(marks, start) for start, _ in spans[1:]), len(marks)]
     for (start, end), (first, after) in zip(spans, pairwise(firsts), strict=False):
         own = tuple(min(max(mark, start), end) - start for mark in marks[first:after])
-        yield RawSentence(line[start:end], number, start, turn, marks=own)
+        yield RawSentence(line[start:end], number, start, turn, marks=own, is_restored=not marks)

@@ -83,7 +83,7 @@ def _format_batch(task: RecoveryTask, batch: RecordBatch, docs: list[Doc], gramm
     texts = []
     document = batch.documents_before - 1
     for number, (record, doc) in enumerate(zip(batch.records, docs, strict=False), batch.trees_before + 1):
-        if doc.text or doc.mending:  # these brackets are the parse
+        if doc.mending or (doc.text and task.format == "conllu"):  # these brackets are the parse
             record = record._replace(
                 tree=doc.mending[1] if doc.mending else strip(doc.tree, keep_function_tags=True, collapse=True),
                 source=None,

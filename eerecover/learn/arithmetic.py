@@ -37,7 +37,8 @@ class Arithmetic:
 
     def linear(self, name: str, inputs: Tensor) -> Tensor:
         """Apply the linear layer of this name."""
-        sums = inputs @ self.weights[name]
+        # numpy would multiply a stack of matrices one by one.
+        sums = (inputs.reshape(-1, inputs.shape[-1]) @ self.weights[name]).reshape(*inputs.shape[:-1], -1)
         sums += self.weights[f"{name}.bias"]
         return sums
 

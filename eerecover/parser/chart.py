@@ -5,28 +5,30 @@ child that the treebank never has under such a parent, and for each flaw (``flaw
 thinks possible enter the chart.
 """
 
+import math
 from collections.abc import Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from eerecover.encoder.encoder import Encoder
 from eerecover.encoder.evidence import PieceScores
-from eerecover.learn.linear import Array, log_softmax
+from eerecover.learn.linear import Array, log_softmax, softmax
 from eerecover.parser.flaws import find_flaws
 from eerecover.parser.phrases import Chain, Phrases
 from eerecover.parser.spans import Constituent
 from eerecover.syntax.sentence import ROOT
 
-_MIN_SPAN_SCORE = -6.0
-_MAX_SPANS_A_WORD = 6
+_MIN_SPAN_SCORE = -4.0
+_MAX_SPANS_A_WORD = 4
 _CHAINS_A_SPAN = 3
+_CHAIN_MARGIN = 8.0  # in log probability, by which a chain may trail its span's likeliest
 _SPAN_BONUS = 0.5  # a doubtful phrase is worth keeping, since leaving it out flattens the tree
 _UNKNOWN_CHAIN = -6.0  # the log probability of a chain of the user's that the encoder has no label for
 _FLAW = -8.0
 _MIN_SUBJECT_SCORE = -2.0  # of an empty subject, for a clause to do without an overt one
 _MAX_SEARCHES = 3
-_NOTHING = -1e9
 
 Range = tuple[int, int]
 
@@ -48,6 +50,20 @@ class Bracketing(NamedTuple):
     spans: list[Constituent]
 
 
+class _Child(NamedTuple):
+    """A word or a phrase, with the best analysis of all that is under it."""
+
+    start: int
+    end: int
+    score: float
+    by_parent: list[float]  # what it adds under each category of parent
+    chain: Chain = ()  # a word has none
+    children: "_Row" = None
+
+
+_Row = tuple[_Child, "_Row"] | None  # a row of sisters: the last, and the row before it
+
+
 class Chart:
     """The search over one piece of a sentence."""
 
@@ -56,27 +72,24 @@ class Chart:
         self._phrases = phrases
         self._scores = scores
         self._prior = prior
-        # By word, category of its parent, and tag.
-        self._tag_scores = log_softmax(scores.tags)[:, None, :] + phrases.tag_penalties
+        by_tag = log_softmax(scores.tags)[:, None, :] + phrases.tag_penalties  # by word, category of parent, and tag
+        self._best_tags = by_tag.argmax(axis=2)
+        self._word_scores: list[list[float]] = np.take_along_axis(by_tag, self._best_tags[..., None], 2)[
+            ..., 0
+        ].tolist()
         self._options: dict[Range, list[tuple[Chain, float]]] = {}
-        self._label_scores: dict[Range, Array] = {}
-        # For each category of parent: by start and end, the best row of children; by span, the best single child, and
-        # the best row that is more than one phrase.
-        size = len(scores.tags) + 1
-        self._rows = np.full((size, size, len(phrases.categories)), _NOTHING, dtype=np.float32)
-        self._child: dict[int, dict[int, Array]] = {}  # by end, then start
-        self._inside: dict[Range, Array] = {}
+        self._label_shares: dict[Range, Array] = {}
 
     def best(self, start: int, end: int, top: Chain | None = None) -> Bracketing:
         """Return the best tree with one phrase over these words. ``top`` fixes the categories of that phrase."""
         self._choose_options(start, end)
         if top:
             self._options[start, end] = [(top, 0.0)]
+        root = self._phrases.row(ROOT)
         for _ in range(_MAX_SEARCHES):
-            self._rows.fill(_NOTHING)
-            self._fill(start, end)
             bracketing = Bracketing([], [])
-            self._trace_phrase(start, end, self._phrases.row(ROOT), bracketing)
+            best = max(self._fill(start, end), key=lambda phrase: phrase.score + phrase.by_parent[root])
+            self._trace(best, root, bracketing)
             if not self._penalise_flaws(bracketing, start):
                 break
         return bracketing
@@ -86,8 +99,8 @@ class Chart:
 
         Few trees have a flaw, so searching those again costs less than a chart that keeps track of heads.
         """
-        subjects = [kind.startswith("subject") for kind in self._encoder.labels.gaps]
-        may_drop = [max(row, default=_NOTHING) > _MIN_SUBJECT_SCORE for row in self._scores.gaps[:, subjects].tolist()]
+        subject_scores = self._scores.gaps[:, self._phrases.subject_gaps]
+        may_drop = (subject_scores.max(axis=1, initial=-np.inf) > _MIN_SUBJECT_SCORE).tolist()
         found = False
         for left, right, category in find_flaws(*bracketing, start, may_drop, self._encoder.grammar):
             if category not in self._prior.chains.get((left, right), ()):
@@ -103,85 +116,78 @@ class Chart:
         kept = np.argsort(-spans[starts, ends], kind="stable")[: _MAX_SPANS_A_WORD * (end - start)]
         likely = zip((starts[kept] + start).tolist(), (ends[kept] + start).tolist(), strict=True)
         given = (span for span in self._prior.chains if start <= span[0] and span[1] <= end)
-        ranges = sorted({(start, end), *likely, *given})
-        labels = log_softmax(self._encoder.label_spans(self._scores, [s for s, _ in ranges], [e for _, e in ranges]))
+        ranges = sorted({(start, end), *likely, *given}, key=lambda span: (-span[0], span[1]))
+        labels = softmax(self._encoder.label_spans(self._scores, [s for s, _ in ranges], [e for _, e in ranges]))
         by_chain = self._phrases.chain_scores(labels)
-        likeliest = np.argsort(-by_chain, axis=1, kind="stable")[:, :_CHAINS_A_SPAN].tolist()
-        self._label_scores = dict(zip(ranges, labels, strict=True))
-        self._options = {
-            span: self._options_of(span, row, numbers)
-            for span, row, numbers in zip(ranges, by_chain.tolist(), likeliest, strict=True)
-        }
+        likeliest = np.argsort(-by_chain, axis=1, kind="stable")[:, :_CHAINS_A_SPAN]
+        scored = zip(likeliest.tolist(), np.take_along_axis(by_chain, likeliest, 1).tolist(), strict=True)
+        self._label_shares = dict(zip(ranges, labels, strict=True))
+        self._options = {}
+        for row, (span, (numbers, scores)) in enumerate(zip(ranges, scored, strict=True)):
+            own, lowest = self._scores.spans.item(span) + _SPAN_BONUS, scores[0] - _CHAIN_MARGIN
+            chains = {
+                self._phrases.chains[n]: score for n, score in zip(numbers, scores, strict=True) if score > lowest
+            }
+            if self._prior.chains or self._prior.weight:
+                chains = self._with_prior(chains, self._prior.chains.get(span, ()), by_chain[row])
+            self._options[span] = [(chain, own + score) for chain, score in chains.items()]
 
-    def _options_of(self, span: Range, by_chain: list[float], likeliest: list[int]) -> list[tuple[Chain, float]]:
-        """Return the chains that a span may have, each with its score against the span's being no phrase."""
-        scores = {self._phrases.chains[number]: by_chain[number] for number in likeliest}
-        given = self._prior.chains.get(span, ())
+    def _with_prior(self, chains: dict[Chain, float], given: Chain, by_chain: Array) -> dict[Chain, float]:
+        """Return a span's chains with the user's own, each with the price of the brackets that it keeps and adds."""
         if given:
             number = self._phrases.chain_numbers.get(given)
-            scores[given] = _UNKNOWN_CHAIN if number is None else max(by_chain[number], 2 * _UNKNOWN_CHAIN)
-        span_score = self._scores.spans.item(span) + _SPAN_BONUS
-        options = []
-        for chain, score in scores.items():
+            chains[given] = _UNKNOWN_CHAIN if number is None else max(by_chain.item(number), 2 * _UNKNOWN_CHAIN)
+        priced = {}
+        for chain, score in chains.items():
             kept = len(given) if chain == given else len(set(chain).intersection(given))
-            options.append((chain, span_score + score + self._prior.weight * (kept - (len(chain) - kept))))
-        return options
+            priced[chain] = score + self._prior.weight * (kept - (len(chain) - kept))
+        return priced
 
-    def _fill(self, start: int, end: int) -> None:
-        """Fill the chart from left to right. Shorter spans that end at a word are done before longer ones."""
-        rows, words = self._rows, self._tag_scores.max(axis=2)
-        starts_by_end: dict[int, set[int]] = {right: {right - 1} for right in range(start + 1, end + 1)}
-        for left, right in self._options:
-            starts_by_end[right].add(left)
-        for right, lefts in starts_by_end.items():
-            rows[right - 1, right] = words[right - 1]
-            self._child[right] = {}
-            for left in sorted(lefts, reverse=True):
-                inside = self._inside[left, right] = rows[left, right].copy()
-                child = inside if right == left + 1 else np.full_like(inside, _NOTHING)
-                for chain, score in self._options.get((left, right), ()):
-                    child = np.maximum(child, self._as_child(chain, score, inside))
-                self._child[right][left] = child
-                np.maximum(inside, child, out=rows[left, right])
-                longer = rows[start:left, right]
-                np.maximum(longer, rows[start:left, left] + child, out=longer)
+    def _fill(self, start: int, end: int) -> list[_Child]:
+        """Return the best phrase with each chain over all the words.
 
-    def _as_child(self, chain: Chain, score: float, inside: Array) -> Array:
-        """Return the score of a phrase with all that is under it, for each category of parent."""
-        total: Array = self._phrases.penalties(chain[0]) + (score + inside.item(self._phrases.row(chain[-1])))
-        return total
+        Spans are done from the last start to the first, and shorter ones first. So when a span's turn comes, all that
+        is done and ends inside it could be its child.
+        """
+        by_end = {word + 1: [_Child(word, word + 1, 0.0, self._word_scores[word])] for word in range(start, end)}
+        phrases: list[_Child] = []
+        for left, spans in groupby(self._options.items(), key=lambda item: item[0][0]):
+            rows: dict[int, list[tuple[float, _Row]]] = {}  # by parent and length, the best row that starts here
+            for (_, right), options in spans:
+                phrases = []
+                for chain, score in options:
+                    parent = self._phrases.row(chain[-1])
+                    shorter = rows.setdefault(parent, [(0.0, None)])
+                    for stop in range(left + len(shorter), right):
+                        shorter.append(_best_row(by_end[stop], shorter, left, parent))
+                    inside, children = _best_row(by_end[right], shorter, left, parent)
+                    phrases.append(
+                        _Child(left, right, score + inside, self._phrases.penalties(chain[0]), chain, children)
+                    )
+                by_end[right] += phrases
+        return phrases
 
-    def _trace_phrase(self, start: int, end: int, parent: int, bracketing: Bracketing) -> None:
-        """Add the best phrase over a span, and all that is under it."""
-        inside = self._inside[start, end]
-        chain, _ = max(
-            self._options[start, end], key=lambda option: self._as_child(option[0], option[1], inside)[parent]
-        )
-        labels = self._phrases.with_functions(chain, self._label_scores[start, end], parent)
-        bracketing.spans.append(Constituent(start, end, labels))
-        row = self._phrases.row(chain[-1])
-        if end == start + 1:
-            self._trace_word(start, row, bracketing)
+    def _trace(self, node: _Child, parent: int, bracketing: Bracketing) -> None:
+        """Add a word, or a phrase and all that is under it."""
+        if not node.chain:
+            bracketing.tags.append(self._encoder.labels.tags[self._best_tags.item(node.start, parent)])
             return
-        for left, right in reversed(self._children_from_the_right(start, end, row)):
-            if right == left + 1 and self._child[right][left][row] <= self._inside[left, right][row]:
-                self._trace_word(left, row, bracketing)
-            else:
-                self._trace_phrase(left, right, row, bracketing)
+        labels = self._phrases.with_functions(node.chain, self._label_shares[node.start, node.end], parent)
+        bracketing.spans.append(Constituent(node.start, node.end, labels))
+        children, row = [], node.children
+        while row:
+            child, row = row
+            children.append(child)
+        own = self._phrases.row(node.chain[-1])
+        for child in reversed(children):
+            self._trace(child, own, bracketing)
 
-    def _children_from_the_right(self, start: int, end: int, row: int) -> list[Range]:
-        """Return the best division of a span into two or more children."""
-        children: list[Range] = []
-        while end > start:
-            scores = {
-                left: child.item(row) + (self._rows.item(start, left, row) if left > start else 0.0)
-                for left, child in self._child[end].items()
-                if left > start or (left == start and children)
-            }
-            left = max(scores, key=scores.__getitem__)
-            children.append((left, end))
-            end = left
-        return children
 
-    def _trace_word(self, word: int, parent: int, bracketing: Bracketing) -> None:
-        bracketing.tags.append(self._encoder.labels.tags[int(self._tag_scores[word, parent].argmax())])
+def _best_row(lasts: list[_Child], shorter: list[tuple[float, _Row]], left: int, parent: int) -> tuple[float, _Row]:
+    """Return the best row that ends in one of ``lasts``, given the best rows of each shorter length from ``left``."""
+    best, chosen = -math.inf, lasts[0]
+    for last in lasts:
+        total = shorter[last.start - left][0] + last.score + last.by_parent[parent]
+        if total > best:
+            best, chosen = total, last
+    return best, (chosen, shorter[chosen.start - left][1])

@@ -8,6 +8,7 @@ from eerecover.parser.spans import categories_of
 from eerecover.trees.labels import parse_label
 
 Chain = tuple[str, ...]
+_TINY = np.float32(1e-30)
 _UNSEEN_CHILD = -6.0  # in log odds
 
 
@@ -20,16 +21,22 @@ class Phrases:
         self._rows = {category: row for row, category in enumerate(self.categories)}
         # By row, the labels that a child may have: with their function tags, and without.
         self._children = [{*children, *_categories(children)} for children in labels.children.values()]
-        self._penalties = {label: self._column(label) for children in self._children for label in children}
-        self._no_penalty = np.zeros(len(self.categories), dtype=np.float32)
+        self._penalties: dict[str, list[float]] = {
+            label: self._column(label).tolist() for children in self._children for label in children
+        }
+        self._no_penalty = [0.0] * len(self.categories)
         self.tag_penalties = np.stack([self._column(tag) for tag in labels.tags], axis=1)
-        self._variants: dict[Chain, list[int]] = {}
-        for number, label in enumerate(self._labels):
-            self._variants.setdefault(categories_of(label), []).append(number)
-        self.chains = list(self._variants)
-        self.chain_numbers = {chain: number for number, chain in enumerate(self.chains)}
-        self._order = [number for variants in self._variants.values() for number in variants]
-        self._first_variants = np.cumsum([0, *map(len, self._variants.values())])[:-1]
+        self.subject_gaps = [column for column, kind in enumerate(labels.gaps) if kind.startswith("subject")]
+        self.chain_numbers = {chain: n for n, chain in enumerate(dict.fromkeys(map(categories_of, self._labels)))}
+        self.chains = list(self.chain_numbers)
+        # By label and chain, 1 if the label is that chain with some function tags.
+        self._variants = np.eye(len(self.chains), dtype=np.float32)[
+            [self.chain_numbers[categories_of(label)] for label in self._labels]
+        ]
+        # By chain, row and label, what the label's probability is multiplied by under such a parent.
+        unseen = [_UNSEEN_CHILD] * len(self.categories)
+        by_row = np.exp([self._penalties.get(label[0], unseen) for label in self._labels], dtype=np.float32).T
+        self._weights = {chain: by_row * self._variants[:, number] for chain, number in self.chain_numbers.items()}
 
     def _column(self, label: str) -> Array:
         known = [0.0 if label in children else _UNSEEN_CHILD for children in self._children]
@@ -38,24 +45,20 @@ class Phrases:
     def row(self, category: str) -> int:
         return self._rows.get(category, len(self.categories) - 1)
 
-    def penalties(self, label: str) -> Array:
+    def penalties(self, label: str) -> list[float]:
         """Return what a child with this label costs in each row. One that the treebank lacks costs nothing."""
         return self._penalties.get(label, self._no_penalty)
 
-    def chain_scores(self, label_scores: Array) -> Array:
-        """Return the log probability of each of ``chains``, given those of the labels with their function tags."""
-        scores: Array = np.logaddexp.reduceat(label_scores[:, self._order], self._first_variants, axis=1)
+    def chain_scores(self, label_shares: Array) -> Array:
+        """Return the log probability of each of ``chains``, given the probabilities of the labels."""
+        scores: Array = np.log(label_shares @ self._variants + _TINY)
         return scores
 
-    def with_functions(self, chain: Chain, label_scores: Array, parent: int) -> Chain:
+    def with_functions(self, chain: Chain, label_shares: Array, parent: int) -> Chain:
         """Return a chain of categories with its likeliest function tags under this parent."""
-
-        def score(number: int) -> float:
-            top = self._labels[number][0]
-            penalty = self._penalties[top].item(parent) if top in self._penalties else _UNSEEN_CHILD
-            return float(label_scores.item(number) + penalty)
-
-        return self._labels[max(self._variants[chain], key=score)] if chain in self._variants else chain
+        if chain not in self._weights:
+            return chain
+        return self._labels[int(((label_shares + _TINY) * self._weights[chain][parent]).argmax())]
 
 
 def _categories(labels: tuple[str, ...]) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from eerecover.parser.spans import Constituent
 from eerecover.syntax.grammar import Grammar
 from eerecover.trees.labels import parse_label
-from eerecover.trees.node import MAX_DEPTH, Node, map_nodes
+from eerecover.trees.node import MAX_DEPTH, Node, change_phrases
 
 _MAX_PHRASES_DEEP = MAX_DEPTH // 2  # which leaves room for the layers that recovery adds
 
@@ -34,7 +34,7 @@ def with_one_subject(tree: Node, grammar: Grammar) -> Node:
         topics = set(places[:-1])
         return node._replace(children=tuple(as_topic(c) if n in topics else c for n, c in enumerate(node.children)))
 
-    return map_nodes(tree, change)
+    return change_phrases(tree, change)
 
 
 def with_tagged_subjects(tree: Node, grammar: Grammar) -> Node:
@@ -59,7 +59,7 @@ def with_tagged_subjects(tree: Node, grammar: Grammar) -> Node:
                 return node._replace(children=tuple(children))
         return node
 
-    return map_nodes(tree, change)
+    return change_phrases(tree, change)
 
 
 def within_depth(spans: Sequence[Constituent]) -> list[Constituent]:

@@ -1,7 +1,7 @@
 """Deciding a pronoun and its antecedent together, so that they agree and gaps with one referent get one pronoun."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,7 +22,7 @@ from eerecover.pronouns.class_priors import (
 )
 from eerecover.pronouns.discourse import HORIZON
 from eerecover.pronouns.places import dropped_pronouns
-from eerecover.pronouns.resolver.mentions import Mentions
+from eerecover.pronouns.resolver.mentions import Mentions, Poser
 from eerecover.pronouns.resolver.problem import (
     HEARER,
     NAME_TAG,
@@ -38,6 +38,8 @@ from eerecover.records import Antecedent, Speaker
 
 _RESOLVER_WEIGHT = 0.5  # of its score, beside the pronoun network's log probability; chosen on the dev parts
 _MIN_PROBABILITY = 1e-6
+_SURE_PARTY = 0.7  # ranking is slow, and all but never overrules a first or second person that is this likely
+_MIN_JUDGED_PLACE = 0.05  # the head of acceptability has met no less likely place
 
 ReferentKey = tuple[int, int, int] | str
 Chains = dict[ReferentKey, str]  # the pronoun that each third-person referent has got
@@ -49,7 +51,7 @@ class OpenGap(NamedTuple):
     doc: Doc
     prediction: Prediction
     probabilities: Probabilities  # of the classes that its predicate and its document allow
-    pose: Callable[[str], Problem]  # the choice of its antecedent, given a pronoun
+    poser: Poser  # of the choice of its antecedent
     parties: dict[str, str | None]  # the names of the speaker and the hearer
     written_genders: frozenset[str]  # the feminine pronouns that the text has used lately
     own_name: Phrase | None  # of the speaker, in the text
@@ -100,22 +102,54 @@ class ChainStage:
             if horizon[0].number % HORIZON == 0:
                 memory.while_typing, memory.while_resolving, memory.last_subject = {}, {}, None
             gaps = [gap for doc in horizon for gap in _open_gaps(doc, memory)]
-            rankings = self._rank(gaps, [likeliest(gap.probabilities) for gap in gaps])
-            for gap, ranking in zip(gaps, rankings, strict=True):
-                referent = _set_pronoun(gap, ranking, memory)
-                if self.acceptability and gap.doc.text:
-                    _set_acceptability(gap, ranking, referent, self.acceptability)
-            if resolve:
-                for gap, ranking in zip(gaps, rankings, strict=True):
-                    pronoun = str(gap.prediction.pronoun)
-                    [final] = [ranking] if ranking.pronoun == pronoun else self._rank([gap], [pronoun])
-                    known = gap._replace(probabilities={pronoun: 1.0})
-                    decided.append((gap, _best_pair(known, final, memory.while_resolving, anaphoric)[0]))
+            rankings = self._rank(
+                [gap for gap in gaps if resolve or self._judges(gap) or not _is_sure(gap.probabilities, gap)]
+            )
+            for gap in gaps:
+                self._set_pronoun(gap, rankings, memory)
+            for gap in gaps if resolve else ():
+                pronoun, ranking = str(gap.prediction.pronoun), rankings[gap.prediction]
+                known = gap._replace(probabilities={pronoun: 1.0})
+                final = ranking if ranking.pronoun == pronoun else self._rank([known])[gap.prediction]
+                decided.append((gap, _best_pair(known, final, memory.while_resolving, anaphoric)[0]))
         return decided
 
-    def _rank(self, gaps: Sequence[OpenGap], pronouns: Sequence[str]) -> list[_Ranking]:
-        problems = [gap.pose(pronoun) for gap, pronoun in zip(gaps, pronouns, strict=True)]
-        return list(map(_Ranking, pronouns, problems, self.ranker.rank(problems, pronouns)))
+    def _rank(self, gaps: Sequence[OpenGap]) -> dict[Prediction, _Ranking]:
+        """Return the ranking of each gap's choices, given its likeliest pronoun."""
+        pronouns = [likeliest(gap.probabilities) for gap in gaps]
+        problems = [gap.poser.pose(pronoun) for gap, pronoun in zip(gaps, pronouns, strict=True)]
+        rankings = map(_Ranking, pronouns, problems, self.ranker.rank(problems, pronouns))
+        return dict(zip((gap.prediction for gap in gaps), rankings, strict=True))
+
+    def _judges(self, gap: OpenGap) -> bool:
+        """Return whether a gap's pronoun may be written into the user's text, so that its acceptability is needed."""
+        text = gap.doc.text
+        return bool(self.acceptability and text and text.is_restored and gap.prediction.place_score > _MIN_JUDGED_PLACE)
+
+    def _set_pronoun(self, gap: OpenGap, rankings: dict[Prediction, _Ranking], memory: _ChainMemory) -> None:
+        """Give a gap its final pronoun, unless it came with one."""
+        doc, prediction = gap.doc, gap.prediction
+        probabilities = after_subject(gap.probabilities, doc, prediction, gap.poser.phrases, memory.last_subject)
+        pronoun = likeliest(probabilities)
+        probability, is_sure = probabilities[pronoun], _is_sure(probabilities, gap)
+        if not is_sure or self._judges(gap):
+            ranking = rankings.get(prediction) or self._rank([gap])[prediction]
+            allowed = gap._replace(probabilities={pronoun: probability} if is_sure else probabilities)
+            referent, pronoun, probability = _best_pair(allowed, ranking, memory.while_typing, False)
+        if prediction.pronoun_probabilities is not None:
+            prediction.pronoun, prediction.pronoun_score = pronoun, min(probability, 1.0)
+            if self.acceptability and self._judges(gap) and pronoun in doc.sentence.grammar.overt_pronouns:
+                prediction.insertion_features = _insertion_features(gap, ranking, referent)
+                prediction.acceptability = self.acceptability.probability(prediction.insertion_features)
+        if prediction.candidate.role == "subject":
+            memory.last_subject = earlier_subject(doc, prediction, memory.last_subject)
+
+
+def _is_sure(probabilities: Probabilities, gap: OpenGap) -> bool:
+    """Return whether no antecedent could change the pronoun: it is abstract, or a likely first or second person."""
+    grammar, pronoun = gap.doc.sentence.grammar, likeliest(probabilities)
+    is_likely_party = pronoun in grammar.persons.parties and probabilities[pronoun] >= _SURE_PARTY
+    return is_likely_party or pronoun not in grammar.overt_pronouns
 
 
 def _horizons(docs: Sequence[Doc]) -> list[Sequence[Doc]]:
@@ -137,27 +171,10 @@ def _open_gaps(doc: Doc, memory: _ChainMemory) -> Iterator[OpenGap]:
         yield OpenGap(doc, prediction, probabilities, mentions.poser(prediction.candidate), parties, genders, own_name)
 
 
-def _set_pronoun(gap: OpenGap, ranking: _Ranking, memory: _ChainMemory) -> Phrase | str:
-    """Give a gap its final pronoun, unless it came with one. Return the referent that it was chosen with."""
-    doc, prediction = gap.doc, gap.prediction
-    probabilities = after_subject(gap.probabilities, doc, prediction, ranking.problem, memory.last_subject)
-    referent, pronoun, probability = _best_pair(
-        gap._replace(probabilities=probabilities), ranking, memory.while_typing, False
-    )
-    if prediction.pronoun_probabilities is not None:
-        prediction.pronoun, prediction.pronoun_score = pronoun, min(probability, 1.0)
-    if prediction.candidate.role == "subject":
-        memory.last_subject = earlier_subject(doc, prediction, memory.last_subject)
-    return referent
-
-
-def _set_acceptability(gap: OpenGap, ranking: _Ranking, referent: Phrase | str, head: BinaryModel) -> None:
-    prediction = gap.prediction
-    if prediction.pronoun in gap.doc.sentence.grammar.overt_pronouns and prediction.pronoun_probabilities:
-        shares = softmax(np.array(ranking.scores, np.float32)).tolist()  # that of no referent is first
-        chosen = next(n for n, choice in enumerate(ranking.problem.choices) if choice.referent is referent)
-        prediction.insertion_features = acceptability_features(gap.doc, prediction, referent, shares[chosen], shares[0])
-        prediction.acceptability = head.probability(prediction.insertion_features)
+def _insertion_features(gap: OpenGap, ranking: _Ranking, referent: Phrase | str) -> list[str]:
+    shares = softmax(np.array(ranking.scores, np.float32)).tolist()  # that of no referent is first
+    chosen = next(number for number, choice in enumerate(ranking.problem.choices) if choice.referent is referent)
+    return acceptability_features(gap.doc, gap.prediction, referent, shares[chosen], shares[0])
 
 
 def _best_pair(gap: OpenGap, ranking: _Ranking, chains: Chains, anaphoric: bool) -> tuple[Phrase | str, str, float]:
@@ -168,7 +185,9 @@ def _best_pair(gap: OpenGap, ranking: _Ranking, chains: Chains, anaphoric: bool)
     probability, best = gap.probabilities[pronoun], -math.inf
     if pronoun not in grammar.overt_pronouns:
         return referent, pronoun, probability
-    for choice, score in _weighed_choices(ranking, anaphoric):
+    for choice, score in sorted(_weighed_choices(ranking, anaphoric), key=lambda pair: -pair[1]):
+        if _RESOLVER_WEIGHT * score <= best:  # even a certain pronoun would not help this choice, or a later one
+            break
         if options := _pronouns_for(choice.referent, gap, chains):
             name = likeliest(options)
             total = math.log(max(options[name], _MIN_PROBABILITY)) + _RESOLVER_WEIGHT * score

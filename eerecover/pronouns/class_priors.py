@@ -6,7 +6,7 @@ from eerecover.doc import Doc, Prediction
 from eerecover.empties.ctb.constraints import follows_only_a_condition
 from eerecover.pronouns.agreement import is_imperative, unlicensed_classes
 from eerecover.pronouns.resolver.mentions import THIRD_PERSON, Mentions
-from eerecover.pronouns.resolver.problem import Phrase, Problem
+from eerecover.pronouns.resolver.problem import Phrase
 
 Probabilities = dict[str, float]  # by class
 
@@ -55,7 +55,11 @@ def allowed_probabilities(doc: Doc, prediction: Prediction, mentions: Mentions) 
 
 
 def after_subject(
-    probabilities: Probabilities, doc: Doc, prediction: Prediction, problem: Problem, earlier: EarlierSubject | None
+    probabilities: Probabilities,
+    doc: Doc,
+    prediction: Prediction,
+    phrases: list[Phrase],
+    earlier: EarlierSubject | None,
 ) -> Probabilities:
     """Return a gap's probabilities in the light of the dropped subjects just before it."""
     if earlier is None or prediction.pronoun_probabilities is None or prediction.candidate.role == "object":
@@ -66,7 +70,7 @@ def after_subject(
         return _merged(
             {persons.speaker: 0.0, **probabilities}, frozenset({persons.speaker, persons.hearer}), persons.speaker
         )
-    if earlier.doc is not doc or pronoun not in persons.parties or _has_subject_between(earlier, prediction, problem):
+    if earlier.doc is not doc or pronoun not in persons.parties or _has_subject_between(earlier, prediction, phrases):
         return probabilities
     if follows_only_a_condition(doc.sentence, prediction.candidate.parent):  # the condition is the actor's own
         return _merged(probabilities, persons.parties, pronoun)
@@ -82,9 +86,8 @@ def _merged(probabilities: Probabilities, names: frozenset[str], kept: str) -> P
     return {kept: sum(probabilities.get(name, 0.0) for name in sorted(names)), **others}
 
 
-def _has_subject_between(earlier: EarlierSubject, prediction: Prediction, problem: Problem) -> bool:
+def _has_subject_between(earlier: EarlierSubject, prediction: Prediction, phrases: list[Phrase]) -> bool:
     between = range(earlier.prediction.candidate.gap, prediction.candidate.gap)
-    phrases = (choice.referent for choice in problem.choices if isinstance(choice.referent, Phrase))
     return any(
         p.sentence == earlier.doc.number and p.start in between and p.role.startswith("subject") for p in phrases
     )

@@ -70,7 +70,7 @@ class PronounStage:
             for prediction in dropped_pronouns(doc):
                 dropped.append(prediction)
                 gaps.append(Gap(position, prediction.candidate.gap, memory.trees.cues(prediction.candidate)))
-                if doc.text:
+                if doc.text and doc.text.is_restored:
                     persons = self.network.vocabulary.persons
                     prediction.cues = [*word_cues(lines[position], gaps[-1].position, persons), *gaps[-1].cues]
         for prediction, row in zip(dropped, memory.reader.pronouns(gaps).classes.tolist(), strict=True):

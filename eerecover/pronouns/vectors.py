@@ -18,7 +18,4 @@ class WordVectors:
 
     def row(self, word: str) -> int:
         """Return a word's row or, since Chinese compounds are mostly headed on the right, the row of its end."""
-        for ending in (word, word[-2:], word[-1:]):
-            if ending in self.rows:
-                return self.rows[ending]
-        return 0
+        return self.rows.get(word) or self.rows.get(word[-2:]) or self.rows.get(word[-1:], 0)

@@ -65,6 +65,7 @@ class Persons:
         self.agreement = dict.fromkeys(self.traits, frozenset(pronoun_class.values())) | _word_sets(table.agreement)
         self.predicates = {name: _word_sets(by_role) for name, by_role in table.predicates.items()}
         self.trait = lru_cache(maxsize=50_000)(self._trait)
+        self.noun_trait = lru_cache(maxsize=50_000)(self._noun_trait)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Persons, (self._table, self._pronoun_class, self._common)
@@ -94,7 +95,7 @@ class Persons:
     def may_be_place(self, name: str) -> bool:
         return name[-1:] in self._table.names.places
 
-    def noun_trait(self, word: str) -> str:
+    def _noun_trait(self, word: str) -> str:
         """Return the trait of a word that is known to be no name."""
         match = self._patterns.fullmatch(word) if len(word) <= _LONGEST_WORD else None
         return (match and match.lastgroup) or ""

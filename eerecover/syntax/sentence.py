@@ -50,6 +50,7 @@ class Sentence:
         self.frames: dict[int, Any] = {}
         self.settings: dict[int, Any] = {}
         self.subjects: dict[int, int | None] = {}
+        self.phrase_scores: dict[int, float] | None = None  # and what ``encoder/trust.py`` has
         self._lay_out(Node(ROOT, (tree,)))
         self.root = len(self.label) - 1
         self._find_heads()

@@ -67,7 +67,9 @@ def known_gaps(
     mentions = Mentions()
     known = answers(document, grammar, lexicon)
     for number, sentence, gaps in labelled_sentences(document, grammar, lexicon, parsed):
-        mentions.add(sentence, document.speaker(number), states=encoder.read(sentence.text).states if encoder else None)
+        mentions.add(
+            sentence, document.speaker(number), states=encoder.read(sentence.text).compact_states() if encoder else None
+        )
         for candidate, pronoun in gaps:
             if (number, candidate.gap) in known:
                 yield mentions, candidate, pronoun, known[number, candidate.gap]

@@ -45,7 +45,7 @@ def from_parsed_text(passage: Passage, model: Model) -> LabelledDocument:
             )
             for gap in dropped_pronouns(doc)
         ]
-        encoded = Encoded(doc.evidence.states, doc.text.turn)
+        encoded = Encoded(doc.evidence.compact_states(), doc.text.turn)
         lines.append(LabelledLine(doc.sentence.words, doc.speaker, labels, encoded))
     return LabelledDocument(lines)
 
@@ -62,7 +62,7 @@ def with_states(document: LabelledDocument, model: Model) -> LabelledDocument:
                 label._replace(position=label.position - sum(space < label.position for space in spaces))
                 for label in line.labels
             ]
-            lines.append(LabelledLine(words, line.speaker, labels, Encoded(encoder.read(words).states)))
+            lines.append(LabelledLine(words, line.speaker, labels, Encoded(encoder.read(words).compact_states())))
     return document._replace(lines=lines)
 
 

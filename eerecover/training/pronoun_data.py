@@ -117,7 +117,7 @@ def from_trees(
     for number, sentence, gaps in labelled_sentences(document, grammar, lexicon, parsed):
         context.add(sentence)
         labels = [PronounLabel(candidate.gap, pronoun, cues=context.cues(candidate)) for candidate, pronoun in gaps]
-        encoded = Encoded(encoder.read(sentence.text).states) if encoder else None
+        encoded = Encoded(encoder.read(sentence.text).compact_states()) if encoder else None
         lines.append(LabelledLine(sentence.words, document.speaker(number), labels, encoded))
     return LabelledDocument(lines, teaches_positions=False)
 

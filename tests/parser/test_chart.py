@@ -78,6 +78,7 @@ def test_no_tree_scores_higher(monkeypatch, seed, fast):
         return total + own_score(start, end, node.label, parent), end
 
     encoder = Encoder(RandomLabels(labels), LABELS, fast.grammar, fast.lexicon)
+    monkeypatch.setattr(chart, "_MIN_SPAN_SCORE", -6.0)
     monkeypatch.setattr(chart, "_FLAW", 0.0)  # the search around flaws is not exact
     found = chart.Chart(encoder, Phrases(LABELS), PieceScores(tags, np.zeros((WORDS + 1, 0)), spans, None, None)).best(
         0, WORDS

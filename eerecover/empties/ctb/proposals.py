@@ -41,10 +41,13 @@ class ProposalStage:
 
     def annotate(self, docs: Sequence[Doc], context: Context) -> None:
         for doc in docs:
-            if doc.evidence is None or doc.predictions:
+            if (
+                doc.evidence is None
+                or doc.predictions
+                or looks_sound(doc.sentence, doc.evidence, any(doc.keeps_layers))
+            ):
                 continue
-            proposals = list(_proposals(doc.sentence, doc.evidence))
-            if proposals and not looks_sound(doc.sentence, doc.evidence, any(doc.keeps_layers)):
+            if proposals := list(_proposals(doc.sentence, doc.evidence)):
                 doc.tree = _with_proposals(doc.tree, proposals)
                 doc.has_proposals = True
                 lay_out(doc, doc.sentence.grammar, doc.sentence.lexicon)
@@ -55,9 +58,7 @@ def count_unplaced(doc: Doc) -> int:
     evidence, sentence = doc.evidence, doc.sentence
     if evidence is None:
         return 0
-    sure = {
-        (role, gap) for role in ROLES for gap in range(len(sentence.words) + 1) if evidence.of_role(role, gap) > _SURE
-    }
+    sure = {(role, gap) for role in ROLES for gap in evidence.gaps_over(role, _SURE)}
     sure -= {(prediction.candidate.role, prediction.candidate.gap) for prediction in doc.predictions}
     return len(sure - _legal_places(sentence, evidence)) if sure else 0
 
@@ -70,12 +71,8 @@ def _legal_places(sentence: Sentence, evidence: Evidence) -> set[tuple[str, int]
 
 def _proposals(sentence: Sentence, evidence: Evidence) -> Iterator[_Proposal]:
     """Yield the best proposal for each gap that needs one, from left to right. None crosses an earlier one."""
-    wanted = {
-        (role, gap)
-        for gap in range(len(sentence.words))
-        for role in ("subject", "operator")
-        if evidence.of_role(role, gap) > PROPOSAL_SCORE
-    }
+    wanted = {(role, gap) for role in ("subject", "operator") for gap in evidence.gaps_over(role, PROPOSAL_SCORE)}
+    wanted = {(role, gap) for role, gap in wanted if gap < len(sentence.words)}
     if wanted:
         wanted -= _legal_places(sentence, evidence)
     open_ends = [len(sentence.words)]

@@ -92,11 +92,10 @@ class ForwardPass:
         self._ops = ops
         states = ops.linear("projection", ops.from_numpy(vectors[batch.vector_rows]))
         states = states + ops.sum_rows(ops.weights["embeddings"], batch.embedding_rows)
-        self._encoded: Tensor = None  # the encoder's states, as the two perceptrons read them
+        self._encoded: Tensor = None  # the encoder's states
         if "states" in ops.weights:
-            encoded = ops.dropout(ops.from_numpy(batch.encoder_states()))
-            states = states + ops.linear("states", encoded)
-            self._encoded = ops.dropout(ops.relu(ops.linear("states.beside", encoded)))
+            self._encoded = ops.dropout(ops.from_numpy(batch.encoder_states()))
+            states = states + ops.linear("states", self._encoded)
         states = ops.dropout(states)
         for number, step in enumerate(_DILATIONS):
             window = ops.concatenate(
@@ -112,7 +111,8 @@ class ForwardPass:
         previous = ops.take(self._states, self.batch.neighbours(-1))
         hidden = ops.linear("position.hidden", ops.concatenate(previous, self._states))
         if self._encoded is not None:
-            beside = ops.concatenate(ops.take(self._encoded, self.batch.neighbours(-1)), self._encoded)
+            encoded = self._as_read_beside(self._encoded)
+            beside = ops.concatenate(ops.take(encoded, self.batch.neighbours(-1)), encoded)
             hidden = hidden + ops.linear("position.states", beside)
         return ops.linear("position.output", ops.relu(hidden + register))
 
@@ -124,7 +124,9 @@ class ForwardPass:
         cues = ops.dropout(ops.sum_rows(ops.weights["cues"], cue_rows))
         gaps = ops.linear("gap", ops.concatenate(before, after, cues))
         if self._encoded is not None:
-            beside = ops.concatenate(ops.take(self._encoded, tokens - 1), ops.take(self._encoded, tokens))
+            beside = self._as_read_beside(ops.take(self._encoded, np.stack([tokens - 1, tokens], 1).ravel())).reshape(
+                len(tokens), -1
+            )
             gaps = gaps + ops.linear("gap.states", beside)
         gaps = ops.relu(gaps)
         context = self._attend(gaps, tokens)
@@ -139,6 +141,10 @@ class ForwardPass:
         ops = self._ops
         earlier = ops.linear("decisions", ops.dropout(decisions.reshape(len(hidden), -1)))
         return ops.linear("output", ops.dropout(ops.relu(hidden + earlier)))
+
+    def _as_read_beside(self, encoded: Tensor) -> Tensor:
+        """Return some of the encoder's states as the two perceptrons read them."""
+        return self._ops.dropout(self._ops.relu(self._ops.linear("states.beside", encoded)))
 
     def _registers(self) -> Tensor:
         """Return for each line a summary of the style of the text around it, from the mean state of each region."""

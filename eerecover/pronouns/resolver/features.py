@@ -6,6 +6,7 @@ Stored models know a feature by its exact text, so a changed feature needs a new
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from eerecover.doc import Candidate
 from eerecover.pronouns.agreement import agreeing_pronouns
@@ -38,6 +39,7 @@ class ChoiceFeatures:
         end = sentence.end[predicate]
         self._place = setting.name if candidate.role == "subject" else candidate.role
         self._verb = sentence.head_word(predicate)
+        self._personal = sentence.lexicon.personal.get(self._verb)
         self._closing = sentence.words[end] if end < len(sentence.words) else ""
         self._higher_subject = higher_subject(sentence, setting.top)
         self._next_words = sentence.words[candidate.gap : candidate.gap + CONTEXT_WORDS]
@@ -56,75 +58,49 @@ class ChoiceFeatures:
 
     def phrase_choices(self, phrases: Sequence[Phrase]) -> list[Choice]:
         """Return the choice of each phrase. They must come nearest first."""
-        repeats = Counter(phrase.words.head for phrase in phrases)
-        nearer: Counter[str] = Counter()  # how many nearer phrases have each role, kind, coarse kind and head
+        repeats = Counter([phrase.words.head for phrase in phrases])
+        nearer: dict[str, int] = {}  # how many nearer phrases have each role, kind, coarse kind and head
         nearer_nouns = 0
         choices = []
         for rank, phrase in enumerate(phrases):
             features = self._phrase_features(phrase, rank, repeats[phrase.words.head], nearer)
             is_noun = phrase.kind.partition("/")[0] in self._sentence.groups.noun
             choices.append(Choice(phrase, features, self._prior(phrase, is_noun, nearer_nouns)))
-            nearer.update({_coarse_role(phrase), phrase.kind, _coarse_kind(phrase), phrase.words.head})
-            if is_noun:
-                nearer_nouns += 1
+            for name in {_coarse_role(phrase.role), phrase.kind, _coarse_kind(phrase.kind), phrase.words.head}:
+                nearer[name] = nearer.get(name, 0) + 1
+            nearer_nouns += is_noun
         return choices
 
-    def _phrase_features(self, phrase: Phrase, rank: int, repeats: int, nearer: Counter[str]) -> list[str]:
-        lexicon = self._sentence.lexicon
-        head = phrase.words.head
-        role = _coarse_role(phrase)
-        coarse_kind = _coarse_kind(phrase)
+    def _phrase_features(self, phrase: Phrase, rank: int, repeats: int, nearer: dict[str, int]) -> list[str]:
+        sentence, gap, pronoun, kind = self._sentence, self._candidate.gap, self._pronoun, phrase.kind
+        head, role = phrase.words.head, _coarse_role(phrase.role)
         same_sentence = phrase.sentence == self._number
-        is_later = same_sentence and phrase.start >= self._candidate.gap
+        is_later = same_sentence and phrase.start >= gap
         distance = "later" if is_later else min(self._number - phrase.sentence, 4)
         same_speaker = phrase.speaker == self._speaker
-        is_conversation = bool(self._speaker)
+        is_higher = same_sentence and phrase.node == self._higher_subject
+        agency, is_repeated = sentence.lexicon.agency.get(head), head in nearer
+        nth_of_kind, nth_of_coarse_kind = min(nearer.get(kind, 0), 2), min(nearer.get(_coarse_kind(kind), 0), 3)
+        recurs = not is_later and head in self._next_words
         features = [
-            f"rank={min(rank, 8)} {role}",
-            f"distance={distance} {role}",
-            f"role={phrase.role}",
-            f"role,place={role} {self._place} {distance if same_sentence else ''}",
-            f"nth of role={role} {min(nearer[role], 3)}",
-            f"nth of kind={coarse_kind} {min(nearer[phrase.kind], 2)}",
-            f"kind={phrase.kind} {role}",
-            f"kind,voice={phrase.kind} {same_speaker}",
-            f"kind,verb={coarse_kind} {lexicon.personal.get(self._verb)}",
-            f"repeats={min(repeats, 4)} {head in nearer}",
-            f"opens={phrase.sentence == 0} {phrase.start == 0} {role}",
-            f"higher={same_sentence and phrase.node == self._higher_subject} {self._place}",
-            f"agency={lexicon.agency.get(head)} {self._candidate.role}",
-            f"recurs={not is_later and head in self._next_words}",
-            f"after={phrase.words.after}",
-            f"talk,kind={is_conversation} {coarse_kind} {distance == 0}",
-            f"talk,nth={is_conversation} {coarse_kind} {min(nearer[coarse_kind], 3)}",
-            f"talk,role={is_conversation} {role} {coarse_kind}",
-            f"head={head}",
+            *_of_order(role, min(rank, 8), min(nearer.get(role, 0), 3), phrase.sentence == 0, phrase.start == 0),
+            *_of_place(phrase.role, distance, same_sentence, is_higher, self._place),
+            *_of_kind(kind, role, same_speaker, self._personal, bool(self._speaker), distance == 0),
+            *_of_rivals(_coarse_kind(kind), nth_of_kind, nth_of_coarse_kind, bool(self._speaker)),
+            *_of_head(min(repeats, 4), is_repeated, agency, self._candidate.role, recurs),
+            "after=" + phrase.words.after,
+            "head=" + head,
         ]
-        if phrase.state is not None:
-            features += self._chain_features(phrase, role, distance)
-        if self._pronoun:
-            features += [
-                f"pronoun,kind={self._pronoun} {phrase.kind}",
-                f"pronoun,role={self._pronoun} {role}",
-                f"pronoun,agency={self._pronoun[0]} {lexicon.agency.get(head)}",
-                f"same={self._pronoun == phrase.kind} {same_speaker} {head in nearer}",
-            ]
+        if phrase.state is not None:  # only a ranker with an encoder has these
+            agrees = pronoun in agreeing_pronouns(phrase, self._number, self._speaker, sentence.grammar.persons)
+            clause = phrase.clause if same_sentence else None
+            is_above = clause is not None and sentence.start[clause] <= gap <= sentence.end[clause]
+            features += _of_agreement(agrees, phrase.trait, pronoun, role, min(phrase.end - phrase.start, 5))
+            features += _of_command(is_above, phrase.role, self._place, distance, self._candidate.role)
+            features.append("before=" + phrase.words.before)
+        if pronoun:
+            features += _of_pronoun(pronoun, kind, role, agency, same_speaker, is_repeated)
         return features
-
-    def _chain_features(self, phrase: Phrase, role: str, distance: object) -> list[str]:
-        """Return the features that only a ranker with an encoder has."""
-        sentence = self._sentence
-        agreeing = agreeing_pronouns(phrase, self._number, self._speaker, sentence.grammar.persons)
-        clause = phrase.clause if phrase.sentence == self._number else None
-        is_above = clause is not None and sentence.start[clause] <= self._candidate.gap <= sentence.end[clause]
-        return [
-            f"agrees={self._pronoun in agreeing} {phrase.trait}",
-            f"trait,pronoun={phrase.trait} {self._pronoun} {role}",
-            f"above={is_above} {phrase.role} {self._place}",
-            f"role,distance={phrase.role} {distance} {self._candidate.role}",
-            f"length={min(phrase.end - phrase.start, 5)} {role}",
-            f"before={phrase.words.before}",
-        ]
 
     def _prior(self, phrase: Phrase, is_noun: bool, nearer_nouns: int) -> float:
         if not self._speaker or phrase.kind in self._parties:
@@ -133,11 +109,77 @@ class ChoiceFeatures:
         return prior if is_noun else prior + _NOT_A_NOUN_PRIOR
 
 
-def _coarse_role(phrase: Phrase) -> str:
-    """Return "subject", "object", or the label of the phrase's parent."""
-    return phrase.role.partition(" ")[0]
+# A gap has some thirty choices, and each of these groups of features has few values. So their strings are made once.
+_remembered = lru_cache(maxsize=10_000)
+Features = tuple[str, ...]
 
 
-def _coarse_kind(phrase: Phrase) -> str:
+@_remembered
+def _of_order(role: str, rank: int, nth_of_role: int, opens_document: bool, opens_sentence: bool) -> Features:
+    return f"rank={rank} {role}", f"nth of role={role} {nth_of_role}", f"opens={opens_document} {opens_sentence} {role}"
+
+
+@_remembered
+def _of_place(full_role: str, distance: int | str, same_sentence: bool, is_higher: bool, place: str) -> Features:
+    role = _coarse_role(full_role)
+    return (
+        f"distance={distance} {role}",
+        f"role={full_role}",
+        f"role,place={role} {place} {distance if same_sentence else ''}",
+        f"higher={is_higher} {place}",
+    )
+
+
+@_remembered
+def _of_kind(kind: str, role: str, same_speaker: bool, personal: str | None, is_talk: bool, is_near: bool) -> Features:
+    coarse_kind = _coarse_kind(kind)
+    return (
+        f"kind={kind} {role}",
+        f"kind,voice={kind} {same_speaker}",
+        f"kind,verb={coarse_kind} {personal}",
+        f"talk,kind={is_talk} {coarse_kind} {is_near}",
+        f"talk,role={is_talk} {role} {coarse_kind}",
+    )
+
+
+@_remembered
+def _of_rivals(coarse_kind: str, nth_of_kind: int, nth_of_coarse_kind: int, is_talk: bool) -> Features:
+    return f"nth of kind={coarse_kind} {nth_of_kind}", f"talk,nth={is_talk} {coarse_kind} {nth_of_coarse_kind}"
+
+
+@_remembered
+def _of_head(repeats: int, is_repeated: bool, agency: str | None, gap_role: str, recurs: bool) -> Features:
+    return f"repeats={repeats} {is_repeated}", f"agency={agency} {gap_role}", f"recurs={recurs}"
+
+
+@_remembered
+def _of_agreement(agrees: bool, trait: str, pronoun: str | None, role: str, length: int) -> Features:
+    return f"agrees={agrees} {trait}", f"trait,pronoun={trait} {pronoun} {role}", f"length={length} {role}"
+
+
+@_remembered
+def _of_command(is_above: bool, full_role: str, place: str, distance: int | str, gap_role: str) -> Features:
+    return f"above={is_above} {full_role} {place}", f"role,distance={full_role} {distance} {gap_role}"
+
+
+@_remembered
+def _of_pronoun(
+    pronoun: str, kind: str, role: str, agency: str | None, same_speaker: bool, is_repeated: bool
+) -> Features:
+    return (
+        f"pronoun,kind={pronoun} {kind}",
+        f"pronoun,role={pronoun} {role}",
+        f"pronoun,agency={pronoun[0]} {agency}",
+        f"same={pronoun == kind} {same_speaker} {is_repeated}",
+    )
+
+
+@_remembered
+def _coarse_role(role: str) -> str:
+    """Return "subject", "object", or the label of a phrase's parent."""
+    return role.partition(" ")[0]
+
+
+def _coarse_kind(kind: str) -> str:
     """Return a pronoun's class, or another head's tag without its trait."""
-    return phrase.kind[:2]
+    return kind[:2]

@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
+from typing import NamedTuple
 
 from eerecover.doc import Candidate
 from eerecover.learn.linear import Array
@@ -35,6 +36,29 @@ _MAX_CHAIN = (
 )
 
 
+class Poser(NamedTuple):
+    """A gap in a document's sentence of this number, with the phrases that it could refer to."""
+
+    sentence: Sentence
+    number: int
+    speaker: str | None
+    candidate: Candidate
+    phrases: list[Phrase]
+    states: Array | None
+
+    def pose(self, pronoun: str | None) -> Problem:
+        """Return the gap's choices. With ``pronoun``, they have features of agreement."""
+        words, gap = self.sentence.words, self.candidate.gap
+        features = ChoiceFeatures(self.sentence, self.number, self.speaker, self.candidate, pronoun)
+        names = [NOTHING, SPEAKER, HEARER] if self.speaker else [NOTHING]
+        return Problem(
+            left=words[max(gap - CONTEXT_WORDS, 0) : gap],
+            right=words[gap : gap + CONTEXT_WORDS],
+            choices=[*map(features.party_choice, names), *features.phrase_choices(self.phrases)],
+            states=None if self.states is None else self.states[[max(gap - 1, 0), gap]].ravel(),
+        )
+
+
 class Mentions:
     """The noun phrases of a document's first sentence and of its last few, and who has spoken."""
 
@@ -64,9 +88,9 @@ class Mentions:
         self._states = states
         phrases: list[Phrase] = []
         self._recent.appendleft(phrases)
-        for phrase in noun_phrases(sentence, self._number, speaker):
-            if states is not None:
-                phrase = phrase._replace(state=states[sentence.head[phrase.node]], origin=self._origin_of(phrase))
+        for phrase in noun_phrases(sentence, self._number, speaker, states):
+            if states is not None and (origin := self._origin_of(phrase)):
+                phrase = phrase._replace(origin=origin)
             phrases.append(phrase)
             if phrase.trait == sentence.grammar.persons.speaker and phrase.kind.startswith(NAME_TAG):
                 self._own_name = phrase
@@ -91,25 +115,13 @@ class Mentions:
 
     def problem(self, candidate: Candidate, pronoun: str | None) -> Problem:
         """Return the choices of a gap in the sentence last added. With ``pronoun``, they have features of agreement."""
-        return self.poser(candidate)(pronoun)
+        return self.poser(candidate).pose(pronoun)
 
-    def poser(self, candidate: Candidate) -> Callable[[str | None], Problem]:
-        """Return ``problem`` for this gap as a function of the pronoun, which may be called after later sentences."""
-        sentence, number, speaker, gap = self._sentence, self._number, self.speaker, candidate.gap
-        phrases = self._phrases_for(gap)
-        names = [NOTHING, SPEAKER, HEARER] if speaker else [NOTHING]
-        states = None if self._states is None else self._states[[max(gap - 1, 0), gap]].ravel()
-
-        def pose(pronoun: str | None) -> Problem:
-            features = ChoiceFeatures(sentence, number, speaker, candidate, pronoun)
-            return Problem(
-                left=sentence.words[max(gap - CONTEXT_WORDS, 0) : gap],
-                right=sentence.words[gap : gap + CONTEXT_WORDS],
-                choices=[*map(features.party_choice, names), *features.phrase_choices(phrases)],
-                states=states,
-            )
-
-        return pose
+    def poser(self, candidate: Candidate) -> Poser:
+        """Return what makes the problem of a gap in the sentence last added, which it can do after later sentences."""
+        return Poser(
+            self._sentence, self._number, self.speaker, candidate, self._phrases_for(candidate.gap), self._states
+        )
 
     def _origin_of(self, phrase: Phrase) -> Phrase | None:
         """Return the name or noun phrase that an overt pronoun of the third person goes back to, if that is known."""
@@ -127,19 +139,21 @@ class Mentions:
         count = bisect_right(present, gap, key=lambda phrase: phrase.end)
         before = present[max(count - _MAX_EARLIER_PHRASES, 0) : count][::-1]
         for phrases in earlier:
-            before += reversed(phrases[-_MAX_EARLIER_PHRASES:])
+            if len(before) < _MAX_EARLIER_PHRASES:
+                before += reversed(phrases[-_MAX_EARLIER_PHRASES:])
         return before[:_MAX_EARLIER_PHRASES]
 
     def _phrases_for(self, gap: int) -> list[Phrase]:
         """Return the phrases before a gap, nearest first, then those of the opening, then subjects after the gap."""
         before, present = self._phrases_before(gap), self._recent[0]
-        opening = [phrase for phrase in self._opening if self._number > 0 and not any(map(phrase.is_at, before))]
+        in_opening = [phrase for phrase in before if phrase.sentence == 0]
+        opening = [phrase for phrase in self._opening if self._number > 0 and not any(map(phrase.is_at, in_opening))]
         after = range(bisect_right(present, gap, key=lambda phrase: phrase.end), len(present))
         later = (present[n] for n in after if present[n].start >= gap and present[n].role.startswith("subject"))
         return [*before, *opening, *islice(later, _MAX_LATER_PHRASES)]
 
 
-def noun_phrases(sentence: Sentence, number: int, speaker: str | None) -> list[Phrase]:
+def noun_phrases(sentence: Sentence, number: int, speaker: str | None, states: Array | None = None) -> list[Phrase]:
     """Return the maximal noun phrases and the noun phrases that modify a noun, in the order of their ends.
 
     >>> tree = "(IP (NP (NP (NN 邻居)) (NP (NN 孩子))) (VP (VV 养) (NP (NN 金鱼))))"
@@ -149,8 +163,9 @@ def noun_phrases(sentence: Sentence, number: int, speaker: str | None) -> list[P
     phrases = []
     words = sentence.words
     last_places = {sentence.grammar.persons.trait(word): place for place, word in enumerate(words)}
-    for node, label in enumerate(sentence.label):
-        if label not in sentence.groups.nominal or not sentence.is_entity(node) or _is_part_of_phrase(sentence, node):
+    nominal = sentence.groups.nominal
+    for node in [node for node, label in enumerate(sentence.label) if label in nominal]:
+        if _is_part_of_phrase(sentence, node) or not sentence.is_entity(node):
             continue
         start, end, head = sentence.start[node], sentence.end[node], sentence.head[node]
         before = words[start - 1] if start > 0 else ""
@@ -160,8 +175,11 @@ def noun_phrases(sentence: Sentence, number: int, speaker: str | None) -> list[P
         kind = describe_head(sentence, head)
         role, clause = _role(sentence, node), find_frame(sentence, node).clause
         trait = referent_trait(sentence, node)
-        nearby = frozenset(name for name, place in last_places.items() if place >= start)
-        phrases.append(Phrase(number, start, end, text, node, key_words, kind, role, speaker, clause, trait, nearby))
+        nearby = frozenset([name for name, place in last_places.items() if place >= start])
+        state = None if states is None else states[head]
+        phrases.append(
+            Phrase(number, start, end, text, node, key_words, kind, role, speaker, clause, trait, nearby, state)
+        )
     return phrases
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -95,31 +96,38 @@ class Resolver:
         """Return the problems, each with its recovered pronoun, as arrays."""
         count = len(problems)
         max_choices = max(len(problem.choices) for problem in problems)
-        max_features = max(len(choice.features) for problem in problems for choice in problem.choices)
+        choices = [choice for problem in problems for choice in problem.choices]
+        max_features = max(len(choice.features) for choice in choices)
+        exists = np.arange(max_choices) < np.array([len(problem.choices) for problem in problems])[:, None]
+        precision = np.float32 if problems[0].states is None else problems[0].states.dtype
         encoded = EncodedProblems(
             left=np.zeros((count, CONTEXT_WORDS), np.intp),
             right=np.zeros((count, CONTEXT_WORDS), np.intp),
             pronouns=np.array([self.vectors.rows.get(pronoun or "", 0) for pronoun in pronouns], np.intp),
             phrases=np.zeros((count, max_choices, _PHRASE_WORDS), np.intp),
             features=np.zeros((count, max_choices, max_features), np.intp),
-            exists=np.zeros((count, max_choices, 1), np.float32),
-            gap_states=np.zeros((count, 2 * self.state_width), np.float16),
-            phrase_states=np.zeros((count, max_choices, self.state_width), np.float16),
+            exists=exists[..., None].astype(np.float32),
+            gap_states=np.zeros((count, 2 * self.state_width), precision),
+            phrase_states=np.zeros((count, max_choices, self.state_width), precision),
         )
         word_row = self.vectors.row
         for number, problem in enumerate(problems):
             encoded.left[number, CONTEXT_WORDS - len(problem.left) :] = list(map(word_row, problem.left))
             encoded.right[number, CONTEXT_WORDS - len(problem.right) :] = list(map(word_row, problem.right[::-1]))
-            encoded.exists[number, : len(problem.choices)] = 1
             if self.state_width and problem.states is not None:
                 encoded.gap_states[number] = problem.states
-            for rank, choice in enumerate(problem.choices):
-                rows = [self._feature_rows.get(feature, 0) for feature in choice.features]
-                encoded.features[number, rank, : len(rows)] = rows
-                if isinstance(choice.referent, Phrase):
-                    encoded.phrases[number, rank] = list(map(word_row, choice.referent.words))
-                    if self.state_width:
-                        encoded.phrase_states[number, rank] = choice.referent.state
+        # The choices of all the problems go in at once, through masks of the cells that they fill.
+        lengths, is_phrase = np.zeros(exists.shape, np.intp), exists.copy()
+        lengths[exists] = [len(choice.features) for choice in choices]
+        features = chain.from_iterable(choice.features for choice in choices)
+        rows = np.fromiter(map(self._feature_rows.get, features, repeat(0)), np.intp)
+        encoded.features[np.arange(max_features) < lengths[..., None]] = rows
+        is_phrase[exists] = [isinstance(choice.referent, Phrase) for choice in choices]
+        if phrases := [choice.referent for choice in choices if isinstance(choice.referent, Phrase)]:
+            rows_by_words = {words: tuple(map(word_row, words)) for words in {phrase.words for phrase in phrases}}
+            encoded.phrases[is_phrase] = [rows_by_words[phrase.words] for phrase in phrases]
+            if self.state_width:
+                encoded.phrase_states[is_phrase] = [phrase.state for phrase in phrases]
         return encoded
 
     def scores(self, inputs: EncodedProblems, ops: Arithmetic) -> Tensor:
@@ -154,7 +162,7 @@ def _match_states(inputs: EncodedProblems, ops: Arithmetic) -> Tensor:
     """Return what the encoder's states of a gap and of each choice add to the hidden layer."""
 
     def project(name: str, states: Array) -> Tensor:
-        return ops.tanh(ops.linear(name, ops.dropout(ops.from_numpy(states.astype(np.float32)))))
+        return ops.tanh(ops.linear(name, ops.dropout(ops.from_numpy(states.astype(np.float32, copy=False)))))
 
     phrases = project("states.phrase", inputs.phrase_states)
     gaps = project("states.gap", inputs.gap_states)[:, None] * ops.from_numpy(inputs.exists)

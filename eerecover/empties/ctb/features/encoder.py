@@ -1,7 +1,10 @@
 """Features from the encoder: what it reads in a candidate's gap, and how far it believes the brackets around it."""
 
+from bisect import bisect_left
+from functools import cache
+
 from eerecover.doc import Candidate
-from eerecover.encoder.evidence import Evidence, step_features
+from eerecover.encoder.evidence import Evidence, features_of_level, level_of, step_features
 from eerecover.encoder.trust import doubt_of, has_function_tags, phrase_scores
 from eerecover.syntax.sentence import Sentence
 
@@ -30,13 +33,11 @@ class EncoderFeatures:
         role, gap, parent = candidate.role, candidate.gap, candidate.parent
         score = evidence.of_role(role, gap)
         near = [parent, sentence.parent[parent], sentence.head_child[parent]]
-        support = _grade(min(self._support[node] for node in near if node in self._support), _SUPPORT_GRADES)
-        is_proposed = any(sentence.is_proposed(node) for node in (parent, candidate.binder) if node is not None)
-        features = [f"tree={self._tree}", f"doubt={self._doubt}", f"support={support}"]
-        features += step_features("encoder", score)
-        features += step_features(f"encoder,tree={self._tree}", score)
-        features += step_features(f"encoder,doubt={self._doubt}", score)
-        features += step_features(f"encoder,support={support}", score)
+        support = _grade(min([self._support[node] for node in near if node in self._support]), _SUPPORT_GRADES)
+        is_proposed = sentence.is_proposed(parent) or (
+            candidate.binder is not None and sentence.is_proposed(candidate.binder)
+        )
+        features = [*_paired_with_signs(level_of(score), self._tree, self._doubt, support)]
         features += step_features("phrase", self._support[parent])
         if is_proposed:
             shape = sentence.names[sentence.head_child[parent]]
@@ -47,11 +48,23 @@ class EncoderFeatures:
         by_type = evidence.of_types(role, gap)
         if len(by_type) > 1:
             for leaf_type, type_score in by_type.items():
-                grade = _grade(type_score - score, _TYPE_MARGINS)
-                features += [f"type={leaf_type} {grade}", f"type,tree={leaf_type} {grade} {self._tree}"]
+                features += _of_type(leaf_type, _grade(type_score - score, _TYPE_MARGINS), self._tree)
         return features
+
+
+# These two have few different arguments, so their strings are made once.
+@cache
+def _paired_with_signs(level: int, tree: str, doubt: str, support: int) -> tuple[str, ...]:
+    signs = (f"tree={tree}", f"doubt={doubt}", f"support={support}")
+    names = ("encoder", *(f"encoder,{sign}" for sign in signs))
+    return (*signs, *(feature for name in names for feature in features_of_level(name, level)))
+
+
+@cache
+def _of_type(leaf_type: str, grade: int, tree: str) -> tuple[str, ...]:
+    return f"type={leaf_type} {grade}", f"type,tree={leaf_type} {grade} {tree}"
 
 
 def _grade(value: float, bounds: tuple[float, ...]) -> int:
     """Return how many of the bounds the value is over."""
-    return sum(value > bound for bound in bounds)
+    return bisect_left(bounds, value)
