@@ -24,6 +24,7 @@ from eerecover.pipeline import run_pipeline
 from eerecover.pronouns.parsed_text import ParsingRestorer
 from eerecover.pronouns.requests import Request, Wanted, marked_request, parse_roles
 from eerecover.pronouns.restoration import PronounRestorer
+from eerecover.pronouns.restorer import Restorer
 from eerecover.records import Restored
 from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
 from eerecover.writers.analysis import Analysis, ParsedSentence, TreeT, parsed_sentence_of
@@ -134,23 +135,18 @@ class Recoverer:
         pairs = _with_speakers(_lines_of(lines), speakers)
         requests = starmap(marked_request if given else Request, pairs)
         wanted = Wanted(None if min_score is None else check_min_score(min_score), parse_roles(roles), resolve)
-        return [restored for _, restored in self.restore_requests(requests, wanted)]
+        return [restored for _, restored in self.restorer(wanted).restore(requests)]
 
-    def restore_requests(
-        self,
-        requests: Iterable[Request],
-        wanted: Wanted,
-        line_buffered: bool = False,
-    ) -> Iterator[tuple[Request, Restored]]:
-        """Yield each line of a stream of plain text with its dropped pronouns."""
+    def restorer(self, wanted: Wanted) -> Restorer[Any]:
+        """Return this model's way to restore the pronouns of one stream of plain text."""
         model = self.model
         stage = model.require_pronouns()
         if stage.network.state_width:
             annotate = self.batch_annotator(resolve=wanted.resolve)
-            return ParsingRestorer(annotate, model.grammar, model.lexicon, wanted).restore(requests, line_buffered)
+            return ParsingRestorer(annotate, model.grammar, model.lexicon, wanted)
         if wanted.resolve:
             raise ModelError("this model finds antecedents only in trees; for text, use the model 'default' or 'bert'")
-        return PronounRestorer(stage, model.grammar, model.lexicon, wanted).restore(requests, line_buffered)
+        return PronounRestorer(stage, model.grammar, model.lexicon, wanted)
 
     def annotate(self, docs: Iterable[Doc], **options: Unpack[Options]) -> Iterator[Doc]:
         """Yield each tree of a stream of documents, once it has been through the pipeline."""

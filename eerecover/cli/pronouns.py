@@ -1,19 +1,21 @@
 """Restore dropped pronouns in plain text, a chat or subtitles."""
 
 import argparse
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from eerecover.cli.arguments import UsageError, add_line_buffered, add_model, add_reading, file_name, probability
 from eerecover.cli.console import Console
+from eerecover.cli.workers import add_workers, open_pool, uses_workers
 from eerecover.io.lines import TextFile
 from eerecover.jobs.guard import Guard
 from eerecover.jobs.outputs import open_output
-from eerecover.jobs.plain_text import TextJob, restore_file
+from eerecover.jobs.plain_text import TextJob, restore_files
 from eerecover.jobs.recipes import model_files
+from eerecover.jobs.recovery import recoverer_of, refer_to_model
 from eerecover.jobs.reporting import counted
 from eerecover.jobs.targets import output_path
 from eerecover.pronouns.requests import Wanted, parse_roles
-from eerecover.recoverer import load
 from eerecover.writers.formats import format_of
 
 
@@ -29,6 +31,8 @@ class PronounsArguments:
     roles: frozenset[str]
     resolve: bool
     min_score: float | None
+    jobs: int | None
+    scheduler: str | None
     line_buffered: bool
     model: str
     encoder: str | None
@@ -56,6 +60,7 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> PronounsArgument
         metavar="P",
         help="leave out pronouns that score under P (default: 0.53; with no parser, 0.3)",
     )
+    add_workers(parser)
     add_line_buffered(parser, "line")
     add_model(parser)
     add_reading(parser)
@@ -71,22 +76,25 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> PronounsArgument
 
 def run(arguments: PronounsArguments) -> None:
     """Write the lines of all the inputs, with their pronouns, to one output."""
+    is_shared = uses_workers(arguments.jobs, arguments.scheduler, arguments.line_buffered)
     console = Console(arguments.quiet)
     target = output_path(arguments.output)
     Guard(arguments.inputs, target, model_files(arguments.model, arguments.encoder)).check(target)
     files = [TextFile(name, arguments.encoding, arguments.line_buffered) for name in arguments.inputs]
-    recoverer = load(arguments.model, encoder=arguments.encoder)
+    model = refer_to_model(arguments.model, arguments.encoder, for_cluster=bool(arguments.scheduler))
+    recoverer_of(model)  # loaded before any worker is forked
     output_format = arguments.format or format_of(arguments.output or "")
     job = TextJob(
+        model=model,
         given=arguments.given,
         speakers=arguments.speakers,
         wanted=Wanted(arguments.min_score, arguments.roles, arguments.resolve),
-        is_one_of_many=len(files) > 1,
         as_json=output_format == "jsonl",
         line_buffered=arguments.line_buffered,
     )
-    with open_output(target) as stream:
-        summaries = [restore_file(recoverer, file, job, stream, console) for file in files]
+    workers = open_pool(arguments.jobs, arguments.scheduler, model.name) if is_shared else nullcontext()
+    with workers as pool, open_output(target) as stream:
+        summaries = restore_files(files, job, stream, console, pool)
     lines = sum(summary.lines for summary in summaries)
     pronouns = sum(summary.pronouns for summary in summaries)
     if arguments.given and lines and not pronouns:

@@ -20,7 +20,7 @@ def uses_workers(jobs: int | None, scheduler: str | None, line_buffered: bool) -
     """Return whether the options ask for workers, which cannot answer a pipe."""
     is_shared = bool(scheduler) or jobs not in (None, 1)
     if is_shared and line_buffered:
-        raise UsageError("--line-buffered answers one tree at a time; leave out --jobs and --scheduler")
+        raise UsageError("--line-buffered answers as the input arrives; leave out --jobs and --scheduler")
     return is_shared
 
 

@@ -137,7 +137,7 @@ def _type_given_positions(recoverer: Recoverer, lines: Sequence[tuple[Request, l
     """Compare the labels with what ``eerecover pronouns --given`` finds at their positions."""
     requests = (request._replace(given=[mark.offset for mark in marks]) for request, marks in lines)
     confusion: Confusion = Counter()
-    for (_, marks), (_, restored) in zip(lines, recoverer.restore_requests(requests, Wanted()), strict=True):
+    for (_, marks), (_, restored) in zip(lines, recoverer.restorer(Wanted()).restore(requests), strict=True):
         confusion.update((mark.pronoun, found.pronoun) for mark, found in zip(marks, restored.pronouns, strict=True))
     return confusion
 
@@ -147,7 +147,7 @@ def _find_pronouns(recoverer: Recoverer, lines: Sequence[tuple[Request, list[Mar
     pronouns = Counts()
     positions = Counts()
     overt = recoverer.model.grammar.overt_pronouns
-    results = recoverer.restore_requests((request for request, _ in lines), Wanted())
+    results = recoverer.restorer(Wanted()).restore(request for request, _ in lines)
     for (_, marks), (_, restored) in zip(lines, results, strict=True):
         found = [(item.offset, item.pronoun) for item in restored.pronouns if item.pronoun in overt]
         pronouns.add([(mark.offset, mark.pronoun) for mark in marks], found)

@@ -2,30 +2,38 @@
 
 import json
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import IO
+from functools import partial
+from typing import IO, TYPE_CHECKING
 
 from eerecover.errors import InputError
 from eerecover.io.lines import MAX_LINE, TextFile
 from eerecover.io.spoken import SpokenLine, SpokenText
 from eerecover.io.subtitles import Insertion
+from eerecover.jobs.recovery import ModelReference, recoverer_of
 from eerecover.jobs.reporting import Reporter
+from eerecover.parallel.chunks import PrecedingBatches
 from eerecover.pronouns.requests import Request, Wanted, marked_request
+from eerecover.pronouns.restorer import BatchPronouns, LinePart, document_starts
 from eerecover.records import Restored
-from eerecover.recoverer import Recoverer
 from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
 from eerecover.trees.labels import DROPPED_PRONOUN
+
+if TYPE_CHECKING:
+    from eerecover.parallel.workers import WorkerPool
+
+_Answer = tuple[SpokenLine, Request, Restored]
 
 
 @dataclass(frozen=True)
 class TextJob:
     """How the lines of a text are read and written."""
 
+    model: ModelReference
     given: bool  # the positions are marked *pro*
     speakers: bool  # each line opens with a name
     wanted: Wanted
-    is_one_of_many: bool  # other files go to the same output
     as_json: bool
     line_buffered: bool
 
@@ -39,16 +47,67 @@ class TextSummary:
     pronouns: int = 0  # that the output shows
 
 
-def restore_file(
-    recoverer: Recoverer, file: TextFile, job: TextJob, stream: IO[str], reporter: Reporter
+def restore_files(
+    files: Sequence[TextFile], job: TextJob, stream: IO[str], reporter: Reporter, pool: "WorkerPool | None" = None
+) -> list[TextSummary]:
+    """Write each line of the files with its dropped pronouns, and return the counts of each file.
+
+    The files are one stream to the model, so that workers can share many short ones.
+    """
+    texts = [(file, SpokenText(file.lines(), file.name, job.speakers, job.line_buffered)) for file in files]
+    waiting: deque[SpokenLine | None] = deque()  # the lines that are read and not yet answered; None ends a file
+
+    def requests() -> Iterator[Request]:
+        for file, spoken in texts:
+            for line in _checked_lines(spoken, file.name, job, reporter, shares_output=len(files) > 1):
+                waiting.append(line)
+                yield (marked_request if job.given else Request)(line.text, line.speaker)._replace(line=line.number)
+            waiting.append(None)
+            yield Request("")
+
+    restorer = recoverer_of(job.model).restorer(job.wanted)
+    answers = restorer.restore(requests(), job.line_buffered, partial(_in_workers, job, pool) if pool else None)
+
+    def next_file() -> Iterator[_Answer]:
+        for request, restored in answers:
+            if (line := waiting.popleft()) is None:
+                return
+            yield line, request, restored
+
+    return [_write_file(file, spoken, next_file(), job, stream, reporter) for file, spoken in texts]
+
+
+def _in_workers(job: TextJob, pool: "WorkerPool", batches: Iterable[list[LinePart]]) -> Iterator[BatchPronouns]:
+    from eerecover.parallel.workers import in_pool  # slow to import
+
+    return in_pool(partial(_find_in_worker, job), batches, document_starts, pool)
+
+
+def _find_in_worker(
+    job: TextJob, batches: Iterable[list[LinePart]], preceding: PrecedingBatches | None
+) -> Iterator[BatchPronouns]:
+    return recoverer_of(job.model).restorer(job.wanted).find(batches, preceding)
+
+
+def _checked_lines(
+    spoken: SpokenText, name: str, job: TextJob, reporter: Reporter, shares_output: bool
+) -> Iterator[SpokenLine]:
+    has_warned = False
+    for line in spoken:
+        if spoken.subtitles and shares_output and not job.as_json:
+            raise InputError(f"{name}: subtitles cannot share one output with other files; run each file apart")
+        if not job.given and DROPPED_PRONOUN in line.text and not has_warned:
+            reporter.warn(f"{name}:{line.number}: *pro* is read as text; add --given to type such positions")
+            has_warned = True
+        yield line
+
+
+def _write_file(
+    file: TextFile, spoken: SpokenText, answers: Iterable[_Answer], job: TextJob, stream: IO[str], reporter: Reporter
 ) -> TextSummary:
-    """Write each line of the file with its dropped pronouns, and return the counts."""
-    summary = TextSummary()
-    spoken = SpokenText(file.lines(), file.name, job.speakers, job.line_buffered)
+    summary, grammar = TextSummary(), recoverer_of(job.model).model.grammar
     insertions: list[Insertion] = []  # into subtitles, which are written whole
-    for line, request, restored in reporter.progress(
-        _restored_lines(recoverer, spoken, job, file.name, reporter), file.name, "lines"
-    ):
+    for line, request, restored in reporter.progress(answers, file.name, "lines"):
         if job.as_json:
             stream.write("" if request.is_blank() else _as_json(line, restored) + "\n")
         elif line.places:
@@ -58,7 +117,7 @@ def restore_file(
         summary.pronouns += sum(job.as_json or bool(str(found)) for found in restored.pronouns)
         if not request.is_blank():
             summary.lines += 1
-            summary.foreign_lines += is_foreign(request.text.split(), recoverer.model.grammar)
+            summary.foreign_lines += is_foreign(request.text.split(), grammar)
         if job.line_buffered:
             stream.flush()
     if spoken.subtitles and not job.as_json:
@@ -68,26 +127,6 @@ def restore_file(
         if warning:
             reporter.warn(warning)
     return summary
-
-
-def _restored_lines(
-    recoverer: Recoverer, spoken: SpokenText, job: TextJob, name: str, reporter: Reporter
-) -> Iterator[tuple[SpokenLine, Request, Restored]]:
-    waiting: deque[SpokenLine] = deque()  # that have been read, and not yet answered
-
-    def requests() -> Iterator[Request]:
-        has_warned = False
-        for line in spoken:
-            if spoken.subtitles and job.is_one_of_many and not job.as_json:
-                raise InputError(f"{name}: subtitles cannot share one output with other files; run each file apart")
-            if not job.given and DROPPED_PRONOUN in line.text and not has_warned:
-                reporter.warn(f"{name}:{line.number}: *pro* is read as text; add --given to type such positions")
-                has_warned = True
-            waiting.append(line)
-            yield (marked_request if job.given else Request)(line.text, line.speaker)._replace(line=line.number)
-
-    for request, restored in recoverer.restore_requests(requests(), job.wanted, job.line_buffered):
-        yield waiting.popleft(), request, restored
 
 
 def _insertions(line: SpokenLine, request: Request, restored: Restored) -> list[Insertion]:

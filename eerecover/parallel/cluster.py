@@ -42,7 +42,7 @@ def _stopping_without_workers(executor: Executor, list_workers: Callable[[], Siz
             raise
         raise EERecoverError(
             f"{address}: this cluster has had no workers for {_SECONDS_WITHOUT_WORKERS} seconds; "
-            "start some with dask worker, and run this again with --skip-finished"
+            "start some with dask worker, and run this again, for trees with --skip-finished"
         ) from error
     finally:
         finished.set()
@@ -80,5 +80,5 @@ def cluster_pool(address: str, workers: int | None) -> Iterator[WorkerPool]:
             ) from error
         except (CancelledError, CommClosedError, ClosedClientError) as error:
             raise EERecoverError(
-                f"{address}: the scheduler has gone; start it, and run this again with --skip-finished"
+                f"{address}: the scheduler has gone; start it, and run this again, for trees with --skip-finished"
             ) from error

@@ -3,16 +3,18 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import chain
 
 from eerecover.doc import Doc, Prediction
-from eerecover.io.batching import BATCH_SIZE, bounded_batches
 from eerecover.io.prose import marked_sentences
 from eerecover.io.reader import UNPARSED, RawSentence
+from eerecover.parallel.chunks import PrecedingBatches
 from eerecover.pronouns.discourse import HORIZON
 from eerecover.pronouns.places import POSSESSIVE, dropped_pronouns, pronoun_role
-from eerecover.pronouns.requests import Request, Wanted, not_yet_marked
-from eerecover.records import Antecedent, Pronoun, Restored, TextAntecedent
+from eerecover.pronouns.requests import Request, Wanted
+from eerecover.pronouns.restorer import BatchPronouns, LinePart, Restorer
+from eerecover.records import Antecedent, Pronoun, TextAntecedent
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.marks import MarkedLine
@@ -20,23 +22,18 @@ from eerecover.text.marks import MarkedLine
 _MIN_SCORE = 0.53  # unless the user names another; chosen on mZPRT's dev part for a precision of 45
 _THING_OBJECT_SHARE = 0.5  # of the score that stays: the labels follow English there, and Chinese seldom writes 它
 _SET_PHRASE_WORDS = 8  # on each side of a gap, among which a set phrase is looked for
-_STOP = "。"  # is read in place of a line that has marks and no text
+_STOP = "。"  # is read in place of a line that has a speaker or marks, and no text
 
 
-class _LinePart(NamedTuple):
-    """One sentence of a request. A line with no words has one part, with no ``doc``."""
+@dataclass(frozen=True)
+class _RawPart(LinePart):
+    """A sentence to parse."""
 
-    request: Request
-    marked: MarkedLine
-    doc: Doc | None
-    given: Sequence[int]  # the offsets of its marks in the line
-    is_last: bool
-
-    def size(self) -> int:
-        return self.doc.text.expected_nodes + len(self.given) if self.doc and self.doc.text else len(self.request.text)
+    text: RawSentence | None  # a blank line has none
+    given: Sequence[int] = ()  # the offsets of its marks in the line
 
 
-class ParsingRestorer:
+class ParsingRestorer(Restorer[_RawPart]):
     """Parses lines of plain text, and writes the pronouns that a person would. ``annotate`` runs the pipeline."""
 
     def __init__(
@@ -47,53 +44,49 @@ class ParsingRestorer:
         self._lexicon = lexicon
         self._wanted = wanted
         self._min_score = _MIN_SCORE if wanted.min_score is None else wanted.min_score
-        self._earlier: dict[int, _LinePart] = {}  # by number, the sentences that an antecedent may lie in
+        self._earlier: dict[int, tuple[_RawPart, Doc]] = {}  # by number, the sentences that an antecedent may lie in
 
-    def restore(self, requests: Iterable[Request], line_buffered: bool = False) -> Iterator[tuple[Request, Restored]]:
-        """Yield each request, blank ones too, with its result. A pronoun that is marked already is not given again."""
-        batches = bounded_batches(
-            self._split(requests),
-            BATCH_SIZE,
-            size=_LinePart.size,
-            starts_document=lambda part: part.doc is not None and part.doc.number == 0,
-            ends_batch=lambda part: line_buffered and part.is_last,
-        )
-        found: list[Pronoun] = []
-        for batch in batches:
-            self._annotate([part.doc for part in batch if part.doc])
-            for part in batch:
-                found += self._pronouns_of(part, part.doc) if part.doc else []
-                if part.is_last:
-                    request = part.request
-                    yield request, Restored(request.text, not_yet_marked(found, part.marked, request.given is not None))
-                    found = []
-
-    def _split(self, requests: Iterable[Request]) -> Iterator[_LinePart]:
+    def split(self, requests: Iterable[Request]) -> Iterator[_RawPart]:
         number = 0
         for turn, request in enumerate(requests, 1):
             marked = MarkedLine(request.text, self._grammar, self._lexicon)
+            if request.is_blank():
+                number = 0
+                yield _RawPart(request, marked, number, is_last=True, size=len(request.text), text=None)
+                continue
             given = [marked.in_text(offset) for offset in request.given or ()]
             sentences = list(marked_sentences(marked.text, request.line or turn, turn, given))
-            if given and not sentences:
-                sentences = [RawSentence(_STOP, request.line or turn, 0, turn, marks=(0,) * len(given))]
-            if not sentences:
-                number = 0 if request.is_blank() else number
-                yield _LinePart(request, marked, None, (), is_last=True)
             done = 0
-            for sentence in sentences:
-                doc, own = (
-                    Doc(UNPARSED, number, request.speaker, text=sentence),
-                    given[done : done + len(sentence.marks)],
-                )
-                yield _LinePart(request, marked, doc, own, is_last=sentence is sentences[-1])
+            for text in sentences or [RawSentence(_STOP, request.line or turn, 0, turn, marks=(0,) * len(given))]:
+                own = given[done : done + len(text.marks)]
+                is_last = not sentences or text is sentences[-1]
+                yield _RawPart(request, marked, number, is_last, text.expected_nodes + len(own), text, own)
                 number, done = number + 1, done + len(own)
 
-    def _pronouns_of(self, part: _LinePart, doc: Doc) -> list[Pronoun]:
-        if self._wanted.resolve:
-            self._earlier[doc.number] = part
-            if doc.number > HORIZON:  # the first sentence stays
-                self._earlier.pop(doc.number - HORIZON)
-        if part.request.given is not None:
+    def find(
+        self, batches: Iterable[list[_RawPart]], preceding: PrecedingBatches | None = None
+    ) -> Iterator[BatchPronouns]:
+        if preceding:  # only for what the stages remember
+            for batch in chain(preceding.opening, preceding.earlier):
+                list(self._annotated(batch, is_context=True))
+            for batch in preceding.last:
+                list(self._annotated(batch))
+        for batch in batches:
+            yield [self._pronouns_of(part, doc) if doc.text else [] for part, doc in self._annotated(batch)]
+
+    def _annotated(self, batch: list[_RawPart], is_context: bool = False) -> Iterator[tuple[_RawPart, Doc]]:
+        """Yield each sentence with its analysis, while ``_earlier`` holds those before it."""
+        docs = [Doc(UNPARSED, part.number, part.request.speaker, is_context, part.text) for part in batch]
+        self._annotate([doc for doc in docs if doc.text])
+        for part, doc in zip(batch, docs, strict=True):
+            if self._wanted.resolve:
+                self._earlier[doc.number] = part, doc
+                if doc.number > HORIZON:  # the first sentence stays
+                    self._earlier.pop(doc.number - HORIZON, None)
+            yield part, doc
+
+    def _pronouns_of(self, part: _RawPart, doc: Doc) -> list[Pronoun]:
+        if part.is_given:
             places = zip(part.given, doc.marked, strict=True)
             return [self._pronoun(gap, offset, gap.pronoun_score or 0.0) for offset, gap in places]
         if not self._grammar.script.search("".join(doc.words)):
@@ -112,12 +105,11 @@ class ParsingRestorer:
 
     def _in_text(self, antecedent: Antecedent) -> TextAntecedent:
         """Return an antecedent by its line and characters."""
-        request, marked, doc, _, _ = self._earlier[antecedent.sentence]
-        assert doc is not None
+        part, doc = self._earlier[antecedent.sentence]
         assert doc.text is not None
-        start = marked.in_line(doc.offsets[antecedent.start][0])
-        end = marked.in_line(doc.offsets[antecedent.end - 1][1] - 1) + 1
-        return TextAntecedent(doc.text.line, start, end, request.text[start:end])
+        start = part.marked.in_line(doc.offsets[antecedent.start][0])
+        end = part.marked.in_line(doc.offsets[antecedent.end - 1][1] - 1) + 1
+        return TextAntecedent(doc.text.line, start, end, part.request.text[start:end])
 
 
 def score_of(gap: Prediction, doc: Doc) -> float:

@@ -1,19 +1,22 @@
 """Restoring dropped pronouns in plain text, with no parser: the paper's position network looks at every gap."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from eerecover.io.batching import BATCH_SIZE, bounded_batches
 from eerecover.learn.linear import Array, sigmoid
 from eerecover.learn.threads import one_blas_thread
+from eerecover.parallel.chunks import PrecedingBatches
 from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.nrm.reader import Reader
-from eerecover.pronouns.requests import Request, Wanted, not_yet_marked
+from eerecover.pronouns.requests import Request, Wanted
+from eerecover.pronouns.restorer import BatchPronouns, LinePart, Restorer
 from eerecover.pronouns.stages import PronounStage
 from eerecover.pronouns.word_constraints import within_constraints
-from eerecover.records import Pronoun, Restored
+from eerecover.records import Pronoun
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
 from eerecover.text.marks import MarkedLine
@@ -32,27 +35,16 @@ class _Position(NamedTuple):
     probability: float = 1.0
 
 
-class _RequestPart(NamedTuple):
-    """One sentence of a request, with the given positions that lie in it."""
+@dataclass(frozen=True)
+class _SegmentedPart(LinePart):
+    """A sentence in words, with the given positions that lie in it."""
 
-    request: Request
-    marked: MarkedLine
     piece: Piece
     line: Line
     given: list[_Position]
-    is_last: bool
-
-    @property
-    def is_given(self) -> bool:
-        return self.request.given is not None
-
-    def size(self) -> int:
-        """Return what it adds to the size of a batch. A request's text counts once, with its last sentence."""
-        characters = len(self.request.text) if self.is_last else 0
-        return len(self.given) + characters
 
 
-class PronounRestorer:
+class PronounRestorer(Restorer[_SegmentedPart]):
     """Finds the gaps in lines of plain text, and gives each its pronoun."""
 
     def __init__(self, stage: PronounStage, grammar: Grammar, lexicon: Lexicon, wanted: Wanted) -> None:
@@ -64,28 +56,19 @@ class PronounRestorer:
         self._classes = stage.network.classes
         self._to_overt = _overt_class_matrix(self._classes, grammar)
 
-    def restore(self, requests: Iterable[Request], line_buffered: bool = False) -> Iterator[tuple[Request, Restored]]:
-        """Yield each request, blank ones too, with its result. A pronoun that is marked already is not given again.
-
-        With ``line_buffered``, each is answered before the next is asked for.
-        """
+    def find(
+        self, batches: Iterable[list[_SegmentedPart]], preceding: PrecedingBatches | None = None
+    ) -> Iterator[BatchPronouns]:
         reader = self._stage.reader()
-        batches = bounded_batches(
-            self._split(requests),
-            BATCH_SIZE,
-            size=_RequestPart.size,
-            starts_document=lambda part: part.line.number == 0,
-            ends_batch=lambda part: line_buffered and part.is_last,
-        )
-        found: list[Pronoun] = []
+        if preceding:  # only for what the reader remembers
+            for batch in chain(preceding.opening, preceding.earlier):
+                reader.read([part.line for part in batch])
+            for batch in preceding.last:
+                self._restore_batch(reader, batch)
         for batch in batches:
-            for part, pronouns in zip(batch, self._restore_batch(reader, batch), strict=True):
-                found += pronouns
-                if part.is_last:
-                    yield part.request, Restored(part.request.text, not_yet_marked(found, part.marked, part.is_given))
-                    found = []
+            yield self._restore_batch(reader, batch)
 
-    def _split(self, requests: Iterable[Request]) -> Iterator[_RequestPart]:
+    def split(self, requests: Iterable[Request]) -> Iterator[_SegmentedPart]:
         """Yield the sentences of each request, segmented into words."""
         persons = self._stage.network.vocabulary.persons
         previous = None
@@ -100,11 +83,13 @@ class PronounRestorer:
             is_blank = request.is_blank()
             for piece, positions in zip(pieces, given, strict=True):
                 line = Line(piece.words, request.speaker, None if is_blank else previous, persons)
-                yield _RequestPart(request, marked, piece, line, positions, is_last=piece is pieces[-1])
+                is_last = piece is pieces[-1]
+                size = len(positions) + (len(request.text) if is_last else 0)  # a line's text counts once
+                yield _SegmentedPart(request, marked, line.number, is_last, size, piece, line, positions)
                 previous = None if is_blank else line
 
     @one_blas_thread()
-    def _restore_batch(self, reader: Reader, batch: list[_RequestPart]) -> list[list[Pronoun]]:
+    def _restore_batch(self, reader: Reader, batch: list[_SegmentedPart]) -> BatchPronouns:
         """Return the pronouns of each sentence."""
         reader.read([part.line for part in batch])
         odds = [] if all(part.is_given for part in batch) else reader.positions()
@@ -134,7 +119,7 @@ class PronounRestorer:
             for part, found in zip(batch, results, strict=True)
         ]
 
-    def _likely_positions(self, part: _RequestPart, odds: Array) -> list[_Position]:
+    def _likely_positions(self, part: _SegmentedPart, odds: Array) -> list[_Position]:
         """Return each gap that is likely enough, and likelier than those beside it."""
         if not self._grammar.script.search("".join(part.piece.words)):
             return []

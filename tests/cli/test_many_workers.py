@@ -1,6 +1,7 @@
 """``--jobs``, ``--scheduler``, and folders in which a file is bad or finished."""
 
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from distributed import LocalCluster, WorkerPlugin
 from trees_in_common import BARE
 
 from eerecover.resources import data_dir
+from eerecover.trees.node import overt_words
 
 
 @pytest.fixture
@@ -32,6 +34,25 @@ def test_jobs_change_no_byte(cli, folder, form):
     command = [sys.executable, "-m", "eerecover", "in", "-o", "three", "--format", form, "--jobs", "3"]
     assert subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr == one.err
     assert contents("three") == contents("one") != {}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["pronouns", "--speakers", "--resolve", "--min-score", "0.1"],
+        ["pronouns", "--speakers", "--model", "fast"],
+        ["parse", "--speakers", "--resolve"],
+    ],
+)
+def test_jobs_change_no_byte_of_what_text_gives(cli, write, dev, monkeypatch, command):
+    monkeypatch.setattr("eerecover.parallel.chunks.CHUNK_TREES", 100)
+    sentences = sorted(("".join(overt_words(tree)) for document in dev for tree in document.gold), key=len)[:300]
+    random.Random(0).shuffle(sentences)
+    turns = [f"{'甲乙'[number % 2]}：{text if number % 50 else ''}\n" for number, text in enumerate(sentences)]
+    files = [write("long.txt", "".join(turns)), write("empty.txt", ""), write("short.txt", "\n".join(turns[:5]))]
+    one = cli(*command, *files, "--format", "jsonl")
+    assert one.out.count("\n") >= 290
+    assert cli(*command, *files, "--format", "jsonl", "--jobs", 2) == one
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -69,7 +90,7 @@ def test_a_file_in_place_is_never_taken_for_finished(cli, write):
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="no SIGKILL here")
-def test_dask_loses_no_tree_when_a_worker_is_killed(cli, folder, tmp_path):
+def test_dask_loses_no_tree_when_a_worker_is_killed(cli, write, folder, tmp_path):
     mark = tmp_path / "killed"
 
     class DieOnce(WorkerPlugin):
@@ -88,6 +109,9 @@ def test_dask_loses_no_tree_when_a_worker_is_killed(cli, folder, tmp_path):
         client.register_plugin(DieOnce())
         assert cli("in", "-o", "there", "--scheduler", cluster.scheduler_address).status == 0
         address = cluster.scheduler_address
+        text = write("text.txt", "吃饭了吗？\n\n" * 40)
+        for command in ("parse", "pronouns"):
+            assert cli(command, text, "--scheduler", address) == cli(command, text)
     assert mark.exists()
     assert contents("there") == contents("here")
     with pytest.MonkeyPatch.context() as patch:
