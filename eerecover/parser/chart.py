@@ -29,6 +29,8 @@ _UNKNOWN_CHAIN = -6.0  # the log probability of a chain of the user's that the e
 _FLAW = -8.0
 _MIN_SUBJECT_SCORE = -2.0  # of an empty subject, for a clause to do without an overt one
 _MAX_SEARCHES = 3
+_SURE_PHRASE = 4.0  # in log odds
+_NO_ROW = (-math.inf, None)
 
 Range = tuple[int, int]
 
@@ -147,23 +149,27 @@ class Chart:
         """Return the best phrase with each chain over all the words.
 
         Spans are done from the last start to the first, and shorter ones first. So when a span's turn comes, all that
-        is done and ends inside it could be its child.
+        is done and ends inside it could be its child. A sure phrase hides all that is under it from larger spans.
         """
         by_end = {word + 1: [_Child(word, word + 1, 0.0, self._word_scores[word])] for word in range(start, end)}
         phrases: list[_Child] = []
         for left, spans in groupby(self._options.items(), key=lambda item: item[0][0]):
             rows: dict[int, list[tuple[float, _Row]]] = {}  # by parent and length, the best row that starts here
             for (_, right), options in spans:
+                if not by_end[right]:  # it ends inside a sure phrase
+                    continue
                 phrases = []
                 for chain, score in options:
                     parent = self._phrases.row(chain[-1])
                     shorter = rows.setdefault(parent, [(0.0, None)])
                     for stop in range(left + len(shorter), right):
-                        shorter.append(_best_row(by_end[stop], shorter, left, parent))
+                        shorter.append(_best_row(by_end[stop], shorter, left, parent) if by_end[stop] else _NO_ROW)
                     inside, children = _best_row(by_end[right], shorter, left, parent)
                     phrases.append(
                         _Child(left, right, score + inside, self._phrases.penalties(chain[0]), chain, children)
                     )
+                if options[0][1] > _SURE_PHRASE:
+                    by_end |= {stop: [] for stop in range(left + 1, right + 1)}
                 by_end[right] += phrases
         return phrases
 

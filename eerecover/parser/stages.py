@@ -37,13 +37,13 @@ class ParseStage:
         self._phrases = phrases_of(encoder)
 
     def annotate(self, docs: Sequence[Doc], context: Context) -> None:
-        for doc in docs:
-            if doc.text is not None:
-                self._parse(doc, doc.text)
+        # All are read before any is parsed, which keeps the encoder's weights in the processor's cache.
+        read = [(doc, doc.text, list(read_in_pieces(doc.text, self._encoder))) for doc in docs if doc.text is not None]
+        for doc, sentence, pieces in read:
+            self._parse(doc, sentence, pieces)
 
-    def _parse(self, doc: Doc, sentence: RawSentence) -> None:
+    def _parse(self, doc: Doc, sentence: RawSentence, pieces: list[ParsedPiece]) -> None:
         grammar = self._encoder.grammar
-        pieces = list(read_in_pieces(sentence, self._encoder))
         trees = [self._tree_of(piece, sentence.text) for piece in pieces]
         doc.tree = Node(ROOT, (with_tagged_subjects(with_one_subject(join_pieces(trees, grammar), grammar), grammar),))
         doc.pauses = frozenset(sentence.start + start for p in pieces for start, end in p.offsets if start == end)
