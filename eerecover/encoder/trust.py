@@ -1,6 +1,7 @@
 """The signs that a tree's brackets are right, and so a better witness than the encoder."""
 
 from eerecover.encoder.evidence import Evidence
+from eerecover.syntax.constructions import splits_quotation
 from eerecover.syntax.sentence import Sentence
 from eerecover.trees.labels import PROPOSED
 
@@ -31,10 +32,14 @@ def has_function_tags(sentence: Sentence) -> bool:
 
 
 def looks_sound(sentence: Sentence, evidence: Evidence, keeps_layers: bool) -> bool:
-    """Return whether the tree has a treebank's layers or function tags, or the encoder finds little wrong with it."""
-    return (
-        keeps_layers or has_function_tags(sentence) or _is_sound(sentence, evidence, phrase_scores(sentence, evidence))
-    )
+    """Return whether the tree has a treebank's layers or function tags, or the encoder finds little wrong with it.
+
+    A tree with a split quotation is believed too: the encoder has met very few, and parsers do not invent them.
+    """
+    if keeps_layers or has_function_tags(sentence):
+        return True
+    scores = phrase_scores(sentence, evidence)
+    return _is_sound(sentence, evidence, scores) or any(splits_quotation(sentence, node) for node in scores)
 
 
 def is_sound_but_for_clauses(sentence: Sentence, evidence: Evidence) -> bool:

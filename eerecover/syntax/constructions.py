@@ -13,6 +13,7 @@ MAX_CLIMB = 12  # phrases that a search upwards passes
 MAX_SISTERS = 12  # sisters that a long search sideways passes
 _MAX_TO_NEXT_CONJUNCT = 3  # sisters: a comma, a conjunction and the conjunct
 _MAX_SHARED_TOPICS = 3  # first children of a coordination that could be the topic of all its clauses
+_SAYING = "saying"  # the grammar's class of verbs that take a quotation
 
 
 class Marker(StrEnum):
@@ -350,3 +351,21 @@ def shared_measure(sentence: Sentence, phrase: int) -> int | None:
         if label[sister] in groups.quantity and label[sentence.children[sister][-1]] in groups.measure:
             return sentence.children[sister][-1]
     return None
+
+
+def splits_quotation(sentence: Sentence, node: int) -> bool:
+    """Return whether the node is an aside in a clause, which says who speaks it: 雨 ， 他 说 ， 会 停."""
+    groups, label = sentence.groups, sentence.label
+    if label[node] not in groups.parenthetical or label[sentence.parent[node]] not in groups.clause:
+        return False
+    return any(
+        label[child] in groups.clause
+        and _SAYING in sentence.grammar.classes.get(sentence.head_word(child), ())
+        and sentence.head[child] == sentence.end[child] - 1
+        for child in sentence.children[node]
+    )
+
+
+def quotes_its_host(sentence: Sentence, phrase: int) -> bool:
+    """Return whether this is the VP of an aside that splits a quotation, so that its verb must have a trace."""
+    return splits_quotation(sentence, sentence.parent[sentence.parent[phrase]])

@@ -80,6 +80,7 @@ OTHERS = {
     "focus": "(IP (NP-SBJ (PN 他)) (VP (NP-FOC-1 (NN 行李)) (ADVP (AD 都)) (VP (VV 收拾好) (AS 了) [NP-OBJ *T*-1])) (PU 。))",
     "quotation": "(IP (IP-TPC-1 (NP-SBJ (NN 潮水)) (VP (VV 退) (AS 了))) (PU ，) (NP-SBJ (NN 向导)) (VP (VV 说) [IP-OBJ *T*-1]) (PU 。))",
     "split quotation": "(IP-1 (NP-SBJ (PN 我们)) (PRN (PU ，) (IP (NP-SBJ (NN 领队)) (VP (VV 说) [IP-OBJ *T*-1])) (PU ，)) (VP (ADVP (AD 已经)) (VP (VV 翻过) (AS 了) (NP-OBJ (NN 山口)))) (PU 。))",
+    "split quotation about a thing": "(IP-1 (NP-SBJ (NN 大雾)) (PRN (PU ，) (IP (NP-SBJ (NN 机场)) (VP (VV 表示) [IP-OBJ *T*-1])) (PU ，)) (VP (VV 会) (VP (VV 持续) (QP-EXT (CD 三) (CLP (M 天))))) (PU 。))",
     "shared object": "(IP (NP-SBJ (NN 技师)) (VP (VP (VV 检查) [NP-OBJ *RNR*-1]) (CC 并) (VP (VV 更换) (NP-OBJ-1 (NN 阀门)))) (PU 。))",
     "shared measure": "(IP (NP-SBJ (NN 竹竿)) (VP (VE 有) (QP-OBJ (QP (CD 六) [CLP *RNR*-1]) (CC 至) (QP (CD 八) (CLP-1 (M 米))))) (PU 。))",
     "compound verb": "(IP (NP-SBJ (NN 作坊)) (VP (VCD (VV 生产) (VV 销售)) (NP-OBJ (NN 蜡烛))) (PU 。))",
@@ -122,10 +123,8 @@ def check(gold, given, recover=eerecover.recover):
 
 
 @pytest.mark.parametrize("name", OTHERS)
-def test_construction(name, fast, request):
+def test_construction(name, fast):
     check(gold_tree(name), strip(gold_tree(name)), eerecover.Recoverer(fast).recover)
-    if name == "split quotation":
-        request.applymarker(pytest.mark.xfail(reason="the encoder has met too few, and rules the trace out"))
     check(gold_tree(name), strip(gold_tree(name)))
 
 

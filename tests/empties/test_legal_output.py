@@ -46,6 +46,10 @@ PARSES = {
         "(IP (NP (NR 张三)) (VP (LB 被) (IP (NP (NN 土匪)) (VP (VRD (VV 打) (VV 死)) (AS 了) (NP (NN 父亲))))) (PU 。))",
         "张三 被 土匪 打 死 了 父亲 。",
     ),
+    "被 with a loser": (
+        "(IP (NP (NN 司机)) (VP (SB 被) (VP (VV 吊销) (AS 了) (NP (NN 驾照)))) (PU 。))",
+        "司机 被 吊销 了 *-1 驾照 。",
+    ),
     "被 with a goal": (
         "(IP (NP (NN 伤员)) (VP (SB 被) (VP (VV 送往) (NP (NN 医院)))) (PU 。))",
         "伤员 被 送往 *-1 医院 。",

@@ -16,6 +16,7 @@ from eerecover.syntax.constructions import (
     last_complement,
     overt_subject,
     shared_measure,
+    splits_quotation,
 )
 from eerecover.syntax.sentence import Sentence
 from eerecover.trees.empties import Site
@@ -186,14 +187,16 @@ def _proposed_subjects(
 ) -> Iterator[Candidate]:
     """Yield the other places before a clause's VP at which the encoder reads a subject.
 
-    What looks like the subject may be a topic or a date, unless it is a pronoun. A sister that opens with a clause
-    keeps the element for that.
+    What looks like the subject may be a topic or a date, unless it is a pronoun or starts a split quotation. A sister
+    that opens with a clause keeps the element for that.
     """
     predicate = sentence.head_child[clause]
     if sentence.label[predicate] not in sentence.groups.verb_phrase:
         return
     subject = overt_subject(sentence, clause)
     if subject is not None and sentence.head_word(subject) in sentence.grammar.pronoun_class:
+        return
+    if subject is not None and any(splits_quotation(sentence, child) for child in sentence.before(predicate)):
         return
     taken = {candidate.position for candidate in found if candidate.role == "subject"}
     for child in [*sentence.before(predicate, MAX_SISTERS), predicate]:
@@ -228,8 +231,8 @@ def _proposed_object(sentence: Sentence, evidence: Evidence, phrase: int, binder
 def _is_surely_subject(sentence: Sentence, node: int, predicate: int) -> bool:
     """Return whether a phrase before the VP can only be the subject, and not a topic before an empty one.
 
-    A function tag settles it. Otherwise the phrase must stand next to the VP, asides apart, and be a pronoun or have a
-    verb that lacks no object.
+    A function tag settles it. Otherwise the phrase must stand next to the VP, asides apart, and be a pronoun, start
+    a split quotation, or have a verb that lacks no object.
 
     >>> sentence = example("(IP (NP (NN 猫)) (VP (VV 吃) (NP (NN 鱼))))")
     >>> _is_surely_subject(sentence, find(sentence, "NP"), find(sentence, "VP"))
@@ -251,6 +254,7 @@ def _is_surely_subject(sentence: Sentence, node: int, predicate: int) -> bool:
         sentence.head_word(node) in grammar.pronoun_class
         or sentence.head_tag(predicate) in groups.objectless
         or last_complement(sentence, predicate) is not None
+        or any(splits_quotation(sentence, aside) for aside in between)
     )
 
 

@@ -1,7 +1,7 @@
 """Where CTB allows an empty element, whatever the tagger thinks. The decoder chooses only among these places."""
 
 from eerecover.doc import Candidate
-from eerecover.syntax.constructions import MAX_CLIMB, MAX_SISTERS
+from eerecover.syntax.constructions import MAX_CLIMB, MAX_SISTERS, Marker, find_frame
 from eerecover.syntax.sentence import Sentence
 
 
@@ -145,7 +145,8 @@ def _is_predicate_adverb(sentence: Sentence, word: int) -> bool:
 def has_its_object(sentence: Sentence, candidate: Candidate) -> bool:
     """Return whether the verb's only object stands just after the candidate, which leaves no room for an empty one.
 
-    A verb that takes two has room, and so has one whose noun is a goal or a new name: 被 送往 * 医院.
+    A verb that takes two has room, and so has one whose noun is a goal or a new name: 送往 * 医院. So has any verb
+    after 被 with no agent, whose subject may be the loser: 被 没收 * 财产.
 
     >>> for verb in ("参观", "送往"):
     ...     sentence = example(f"(VP (VV {verb}) (NP (NN 医院)))")
@@ -161,6 +162,9 @@ def has_its_object(sentence: Sentence, candidate: Candidate) -> bool:
         return False
     functions = set(sentence.functions.get(following, ())) - grammar.functions.lexical
     if functions and all(grammar.role_by_function.get(function) != "object" for function in functions):
+        return False
+    frame = find_frame(sentence, candidate.parent)
+    if frame.marker is Marker.PASSIVE and frame.fronted is None:
         return False
     verb_words = sentence.words[sentence.start[sentence.head_child[candidate.parent]] : candidate.gap]
     return not any(word in grammar.ditransitives or word[-1] in grammar.goal_suffixes for word in verb_words)

@@ -18,6 +18,7 @@ from eerecover.empties.existing import Occupants
 from eerecover.empties.inventory import ScoredCandidate
 from eerecover.encoder.trust import is_sound_but_for_clauses
 from eerecover.learn.linear import LinearModel
+from eerecover.syntax.constructions import quotes_its_host
 from eerecover.trees.labels import LINKED_TYPES, OPERATOR, TRACE
 from eerecover.trees.node import EMPTY_TAG, Node
 
@@ -127,12 +128,14 @@ class CtbLinker:
         return is_likely_enough and scored.candidate.role != "operator"
 
     def _is_required(self, candidate: Candidate) -> bool:
-        """Return whether the candidate's clause must get a subject, whatever the encoder reads there.
+        """Return whether the candidate must be filled, whatever the encoder reads: a subject, or a quotation's trace.
 
         Our own parser tags each overt subject. In any parse, a clause that opens with 只有 or 如果 is no subject. A
         sound tree is believed where it conjoins clauses, though the encoder would often conjoin their VPs.
         """
         sentence, clause = self._sentence, candidate.parent
+        if candidate.case == "free":
+            return quotes_its_host(sentence, candidate.parent)
         if self._evidence is None or candidate.case not in ("bare", "filled") or sentence.is_proposed(clause):
             return False
         if self._is_own_parse or follows_only_a_condition(sentence, clause):
