@@ -1,28 +1,23 @@
-"""Time whole processes on varied trees of about 25 words, beside nltk reading and writing the same file. Unix only."""
+"""Time eerecover's commands as whole processes, beside nltk and CoreNLP, and compare them with the targets."""
 
 import argparse
 import compileall
 import os
 import platform
-import random
 import re
-import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from importlib.metadata import version
-from itertools import cycle, islice
 from pathlib import Path
-from typing import NamedTuple
+
+from benchmarking import inputs
+from benchmarking.timing import Run, Timings, measure, runtime_seconds
 
 import eerecover
 from eerecover.cli.tables import table
-from eerecover.io.corpus import read_corpus
-from eerecover.io.writer import write_tree
-from eerecover.model.load import load_model
-from eerecover.resources import data_dir
-from eerecover.training.corpora import read_labelled
 from eerecover.trees.empties import strip
-from eerecover.trees.node import Node, is_empty, map_nodes, overt_words
+from eerecover.trees.node import overt_words
 
 NLTK = """
 import sys
@@ -31,206 +26,135 @@ with open(sys.argv[1], encoding="utf-8") as source, open(sys.argv[2], "w", encod
     for line in source:
         print(Tree.fromstring(line).pformat(margin=10**9), file=target)
 """
-# A child inherits its parent's peak memory, so a small fresh process starts each run and reports on it.
-MEASURE = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-_OPEN_CLASSES = ("NN", "NR", "VV", "VA", "JJ")
-_MIN_WORDS = 15  # of the trees that are used, which gives a mean of about 25
-_FIRST_HANZI = 0x4E00
-_HANZI = 20_000
-_RENAMED = 0.12  # the share of their words given a new form, so that the vocabulary keeps growing as a real one does
+CORENLP = (  # as in docs/getting-started.md
+    "edu.stanford.nlp.pipeline.StanfordCoreNLP -props chinese -annotators tokenize,pos,parse "
+    "-ssplit.newlineIsSentenceBreak always -outputFormat text"
+)
+EERECOVER = (sys.executable, "-m", "eerecover")
+JOBS = {  # each with the suffix of its input
+    "recover, fast": (["recover", "--model", "fast"], ".mrg"),
+    "recover, default": (["recover"], ".mrg"),
+    "parse": (["parse", "--lines"], ".txt"),
+    "pronouns": (["pronouns"], ".txt"),
+}
+# The inputs. The third has ten times as much as the second, and the last has the second's words in long sentences.
+ONE, TENTH, ALL, LONG = "one", "tenth", "all", "long"
+TWO_JOBS = "all, --jobs 2"
+Ratio = tuple[str, float, str]  # its name, its value and its target
 
 
-def write_trees(path: Path, count: int, gold: bool) -> float:
-    """Write trees of the treebank over and over with varied words, and return their mean length."""
-    rng = random.Random(0)
-    corpus = read_corpus([data_dir("treebank")])
-    trees = [tree for document in corpus for tree in document.gold if len(overt_words(tree)) >= _MIN_WORDS]
-    rng.shuffle(trees)
-
-    def vary(node: Node) -> Node:
-        if node.word is None or is_empty(node) or node.label not in _OPEN_CLASSES or rng.random() > _RENAMED:
-            return node
-        rank = int(_HANZI ** rng.random())  # by Zipf's law
-        return node._replace(word=node.word[0] + chr(_FIRST_HANZI + rank))
-
-    with path.open("w", encoding="utf-8") as stream:
-        for tree in islice(cycle(trees if gold else map(strip, trees)), count):
-            print(write_tree(map_nodes(tree, vary)), file=stream)
-    return sum(len(overt_words(tree)) for tree in trees) / len(trees)
+def write_inputs(folder: Path, text: Path | None, count: int) -> None:
+    """Write each input as text and as trees."""
+    sentences = inputs.draw_sentences(text, count)
+    trees = inputs.parse_plainly(sentences)
+    for name, size in ((ONE, 1), (TENTH, count // 10), (ALL, count)):
+        inputs.write_lines(folder / f"{name}.txt", sentences[:size])
+        inputs.write_lines(folder / f"{name}.mrg", trees[:size])
+    inputs.write_lines(folder / f"{LONG}.txt", inputs.long_sentences(sentences[: count // 10]))
+    inputs.write_lines(folder / f"{LONG}.mrg", inputs.long_trees(trees[: count // 10]))
+    characters, words = sum(map(len, sentences)) / count, sum(len(overt_words(tree)) for tree in trees) / count
+    print(f"{count:,} sentences of {characters:.1f} characters and {words:.1f} words", end="\n\n", flush=True)
 
 
-def write_text(path: Path, labelled: list[str]) -> int:
-    """Write the text of files with inline labels, and return its number of lines."""
-    model = load_model()
-    passages = read_labelled(labelled, model.grammar, model.lexicon).passages
-    path.write_text(
-        "\n\n".join("\n".join(turn.text for turn in passage.turns) for passage in passages), encoding="utf-8"
-    )
-    return sum(len(passage.turns) for passage in passages)
+def arguments_of(job: str, name: str, folder: Path) -> list[str | Path]:
+    """Return the arguments of eerecover for a job on the input of this name."""
+    words, suffix = JOBS[job]
+    return [*words, folder / f"{name}{suffix}", "-o", folder / "out", "--quiet"]
 
 
-def write_long_trees(source: Path, target: Path) -> None:
-    """Write the same words, with every ten trees joined under one clause."""
-    trees = [tree.children[0] for document in read_corpus([source]) for tree in document.gold]
-    joined = (Node("", (Node("IP", tuple(trees[start : start + 10])),)) for start in range(0, len(trees), 10))
-    target.write_text("".join(f"{write_tree(tree)}\n" for tree in joined), encoding="utf-8")
+def runs_on(name: str, folder: Path, jars: Path | None) -> Iterator[Run]:
+    """Yield the runs on one input: ours, and those that they are compared with."""
+    for job in JOBS:
+        yield Run(job, name, [*EERECOVER, *arguments_of(job, name, folder)])
+        if name == ALL:
+            yield Run(job, TWO_JOBS, [*EERECOVER, *arguments_of(job, name, folder), "--jobs", "2"], cores=2)
+    if name == ONE:
+        yield Run("import numpy", name, [sys.executable, "-c", "import numpy"])
+    if name in (TENTH, ALL):
+        yield Run("nltk", name, [sys.executable, "-c", NLTK, folder / f"{name}.mrg", folder / "out"])
+    if name in (TENTH, ALL) and jars:
+        files: list[str | Path] = ["-file", folder / f"{name}.txt", "-outputDirectory", folder]
+        yield Run("CoreNLP", name, ["java", "-Xmx6g", "-cp", jars / "*", *CORENLP.split(), *files])
 
 
-def write_small_files(source: Path, folder: Path) -> None:
-    """Write the same trees, in files of a hundred."""
-    folder.mkdir()
-    lines = source.read_bytes().splitlines(keepends=True)
-    for start in range(0, len(lines), 100):
-        (folder / f"{start:07}.mrg").write_bytes(b"".join(lines[start : start + 100]))
+def ratios(found: Timings) -> Iterator[Ratio]:
+    """Yield the ratios of whole processes. The steady state is what the last nine tenths of the input add."""
+
+    def seconds(job: str, name: str, less: str | None = None) -> float:
+        return found[job, name].seconds - (found[job, less].seconds if less else 0.0)
+
+    if ("CoreNLP", ALL) in found:
+        yield "CoreNLP against parse, a tenth", seconds("CoreNLP", TENTH) / seconds("parse", TENTH), "at least 8"
+        steady = seconds("CoreNLP", ALL, TENTH) / seconds("parse", ALL, TENTH)
+        yield "CoreNLP against parse, steady", steady, "at least 4"
+        memory = found["CoreNLP", TENTH].megabytes / found["parse", TENTH].megabytes
+        yield "CoreNLP against parse, peak memory", memory, "at least 10"
+    for job, most, most_cold in (("recover, fast", 2, 5), ("recover, default", 12, 8)):
+        yield f"{job}, against nltk", seconds(job, ALL) / seconds("nltk", ALL), f"at most {most}"
+        yield f"{job}, against nltk, steady", seconds(job, ALL, TENTH) / seconds("nltk", ALL, TENTH), ""
+        cold_start = seconds(job, ONE) / seconds("import numpy", ONE)
+        yield f"{job}: one tree, against importing numpy", cold_start, f"at most {most_cold}"
+    for job in JOBS:
+        yield f"{job}: speed-up of --jobs 2", seconds(job, ALL) / seconds(job, TWO_JOBS), "at least 1.7"
+        memory = found[job, ALL].megabytes / found[job, TENTH].megabytes
+        yield f"{job}: peak memory at ten times the input", memory, "at most 1.25"
+        per_word = seconds(job, LONG, ONE) / seconds(job, TENTH, ONE)
+        yield f"{job}: time in sentences ten times as long", per_word, "at most 2"
 
 
-class TimedCommand(NamedTuple):
-    """A process to time, with the name and size that the table shows."""
-
-    name: str
-    size: int  # in trees or lines
-    arguments: list[str | Path]  # of Python
-    threads: int = 1
-
-
-class Timing(NamedTuple):
-    """The time and the peak memory of one process."""
-
-    seconds: float
-    megabytes: float
+def runtime_ratios(folder: Path) -> Iterator[Ratio]:
+    """Yield what is known from timing the encoder's runtime inside a run."""
+    inside, whole = runtime_seconds(arguments_of("recover, default", ALL, folder))
+    yield "recover, default: share of time outside the runtime", 1 - inside / whole, "at most 0.33"
+    inside, whole = runtime_seconds(arguments_of("pronouns", ALL, folder))
+    characters = len((folder / f"{ALL}.txt").read_text("utf-8").replace("\n", ""))
+    target = min(8000, characters / inside / 2)  # or half the runtime's own rate
+    yield "pronouns: characters a second", characters / whole, f"at least {target:.0f}"
 
 
-def measure(runs: list[TimedCommand], repeats: int) -> dict[str, Timing]:
-    """Print and return the fastest timing of each. They take turns, so that a slow spell falls on all alike."""
-    timings: dict[str, list[Timing]] = {run.name: [] for run in runs}
-    for name, _, arguments, threads in runs * repeats:
-        environment = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
-        command = [sys.executable, "-c", MEASURE, sys.executable, *arguments]
-        seconds, peak = map(float, subprocess.check_output(command, env=environment).split())
-        timings[name].append(Timing(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)))
-    best = {name: min(found) for name, found in timings.items()}
-    rows = [
-        {"run": name, "trees or lines": size, "ms": round(1000 * best[name].seconds), "peak MB": best[name].megabytes}
-        for name, size, *_ in runs
-    ]
-    print(table(rows), end="\n\n", flush=True)
-    return best
+def check_targets(folder: Path, jars: Path | None, repeats: int) -> None:
+    """Time each job on each input, and print each ratio beside its target."""
+    found = measure(list(runs_on(ONE, folder, jars)), 5 * repeats)
+    found |= measure([run for name in (TENTH, LONG, ALL) for run in runs_on(name, folder, jars)], repeats)
+    rows = [*ratios(found), *runtime_ratios(folder)]
+    print(table([{"ratio": name, "measured": f"{value:.2f}", "target": target} for name, value, target in rows]))
 
 
-def recovery(name: str, size: int, source: Path, *options: str) -> TimedCommand:
-    """Return the command that recovers the trees of ``source`` with the model ``fast``."""
-    return TimedCommand(
-        name, size, ["-m", "eerecover", source, "-o", f"{source}-out", "--quiet", "--model", "fast", *options]
-    )
-
-
-def check_targets(folder: Path, count: int, repeats: int) -> None:
-    """Time recovery on inputs of several sizes and shapes, and compare it with the targets."""
-    one, some, long, large, many, most = (folder / name for name in ("one", "some", "long", "large", "many", "most"))
-    for path, size in ((one, 1), (some, count), (large, 3 * count), (most, 10 * count)):
-        length = write_trees(path, size, gold=False)
-    write_long_trees(some, long)
-    write_small_files(large, many)
-    print(f"{length:.1f} words a tree", end="\n\n")
-    found = measure(
-        [TimedCommand("import numpy", 0, ["-c", "import numpy"]), recovery("one tree", 1, one)], 5 * repeats
-    )
-    runs = [
-        TimedCommand("nltk, read and write", count, ["-c", NLTK, some, folder / "nltk"]),
-        recovery("recovery", count, some),
-    ]
-    found |= measure([*runs, recovery("sentences ten times as long", count // 10, long)], repeats)
-    runs = [
-        recovery(f"{name}, --jobs {jobs}", 3 * count, path, "--jobs", str(jobs))
-        for name, path in (("one document", large), ("many files", many))
-        for jobs in (1, 2)
-    ]
-    found |= measure(runs, max(repeats - 1, 1))
-    found |= measure([recovery("ten times the input", 10 * count, most)], 1)
-
-    print_ratios(found)
-
-
-def print_ratios(found: dict[str, Timing]) -> None:
-    """Print each ratio of two timings beside its target."""
-
-    def ratio(first: str, second: str, start_up: float = 0.0) -> float:
-        return (found[first].seconds - start_up) / (found[second].seconds - start_up)
-
-    memory = found["ten times the input"].megabytes / found["recovery"].megabytes
-    per_word = ratio("sentences ten times as long", "recovery", found["one tree"].seconds)
-    targets = [
-        ("recovery, against nltk", ratio("recovery", "nltk, read and write"), "at most 2"),
-        ("peak memory at ten times the input", memory, "at most 1.25"),
-        ("one tree, against importing numpy", ratio("one tree", "import numpy"), "at most 5"),
-        *(
-            (f"speed-up of --jobs 2, {name}", ratio(f"{name}, --jobs 1", f"{name}, --jobs 2"), "at least 1.7")
-            for name in ("one document", "many files")
-        ),
-        ("time a word, in sentences ten times as long", per_word, "at most 2"),
-    ]
-    print(table([{"ratio": name, "measured": f"{value:.2f} times", "target": aim} for name, value, aim in targets]))
-
-
-def time_pronouns(folder: Path, labelled: list[str], repeats: int) -> None:
-    """Time both pronoun models on the text of labelled files."""
-    source = folder / "in.mrg"
-    lines = write_text(source, labelled)
-    command: list[str | Path] = ["-m", "eerecover", "pronouns", source, "-o", folder / "out", "--quiet"]
-    measure([TimedCommand("default, one core", lines, command)], repeats)
-    measure([TimedCommand("bert, two cores", lines, [*command, "--model", "bert"], threads=2)], 1)
-
-
-def time_scoring(folder: Path, trees: int) -> None:
-    """Time recovering and scoring a tenth of this many trees, and then all."""
-    source = folder / "in.mrg"
-    gold = folder / "gold.mrg"
-    for count in (trees // 10, trees):
-        write_trees(gold, count, gold=True)
-        write_trees(source, count, gold=False)
-        score = TimedCommand("score", count, ["-m", "eerecover", "score", gold, f"{source}-out", "--quiet"])
-        measure([recovery("recovery", count, source), score], 1)
-
-
-def time_training(folder: Path, trees: int) -> None:
-    """Time training on this many trees."""
-    source = folder / "in.mrg"
-    write_trees(source, trees, gold=True)
-    measure([TimedCommand("train", trees, ["-m", "eerecover", "train", source, "-o", folder / "out", "--quiet"])], 1)
+def time_scoring_and_training(folder: Path, count: int) -> None:
+    """Time scoring a tenth of this many gold trees and all of them, and training on all."""
+    trees = inputs.varied_gold_trees(count)
+    for name, size in ((TENTH, count // 10), (ALL, count)):
+        gold = inputs.write_lines(folder / "gold.mrg", trees[:size])
+        inputs.write_lines(folder / f"{name}.mrg", [strip(tree) for tree in trees[:size]])
+        recovery = Run("recover, fast", name, [*EERECOVER, *arguments_of("recover, fast", name, folder)])
+        measure([recovery, Run("score", name, [*EERECOVER, "score", gold, folder / "out", "--quiet"])], 1)
+    training: list[str | Path] = ["train", gold, "--base", "none", "-o", folder / "model.npz", "--quiet"]
+    measure([Run("train --base none", ALL, [*EERECOVER, *training])], 1)
 
 
 def machine() -> str:
     """Return a description of the processor."""
-    info = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.is_file() else None
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return f"{model[1] if model else platform.processor()} ({platform.machine()}, {os.cpu_count()} cores)"
 
 
 def main() -> None:
     """Run the timings that the arguments ask for."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trees", type=int, default=10_000, help="recovery also runs on 3 and 10 times as many")
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--train", type=int, metavar="TREES", help="time training on this many trees instead")
-    parser.add_argument("--score", type=int, metavar="TREES", help="time recovering and scoring this many instead")
-    parser.add_argument("--text", nargs="+", metavar="LABELLED", help="time both pronoun models on this text instead")
+    parser.add_argument("--text", type=Path, help="the open text (default: the written treebank's sentences)")
+    parser.add_argument("--jars", type=Path, help="the folder of CoreNLP's jars, to compare parse with it")
+    parser.add_argument("--sentences", type=int, default=10_000)
+    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--gold", type=int, metavar="TREES", help="time score and train on this many trees instead")
     options = parser.parse_args()
     compileall.compile_dir(Path(eerecover.__file__).parent, quiet=1)  # as pip does on installing
-    with tempfile.TemporaryDirectory() as folder:
-        if options.text:
-            time_pronouns(Path(folder), options.text, options.repeats)
-        elif options.score:
-            time_scoring(Path(folder), options.score)
-        elif options.train:
-            time_training(Path(folder), options.train)
+    with tempfile.TemporaryDirectory() as name:
+        if options.gold:
+            time_scoring_and_training(Path(name), options.gold)
         else:
-            check_targets(Path(folder), options.trees, options.repeats)
-    packages = ", ".join(f"{name} {version(name)}" for name in ("eerecover", "nltk", "numpy", "networkx"))
+            write_inputs(Path(name), options.text, options.sentences)
+            check_targets(Path(name), options.jars, options.repeats)
+    packages = ", ".join(f"{name} {version(name)}" for name in ("eerecover", "nltk", "numpy", "onnxruntime"))
     print(f"\n{machine()}, Python {platform.python_version()}, {packages}")
 
 
