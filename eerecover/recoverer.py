@@ -181,8 +181,9 @@ class Recoverer:
 
 
 def _lines_of(text: str | Iterable[str]) -> list[str]:
-    """Return the lines of a string, or those given, without their ends."""
-    return [line.rstrip("\r\n") for line in (io.StringIO(text, newline=None) if isinstance(text, str) else text)]
+    """Return the lines of a string, or those given, without their ends or the BOM that ``open`` leaves in."""
+    lines = io.StringIO(text, newline=None) if isinstance(text, str) else text
+    return [line.lstrip("\ufeff").rstrip("\r\n") for line in lines]
 
 
 def _unparsed_docs(records: Iterable[Record]) -> Iterator[Doc]:

@@ -192,3 +192,12 @@ def test_a_stanza_word_that_is_white_space(space):
     found = eerecover.recover(tree)
     assert found.leaf_labels()[:3] == ["岗亭", space, "被"]
     assert len(overt_words(read_tree(write_tree(to_node(found))))) == 5
+
+
+def test_text_that_was_read_with_its_bom():
+    assert eerecover.parse("\ufeff吃饭了吗？") == eerecover.parse("吃饭了吗？")
+
+
+def test_empty_brackets_inside_a_phrase_are_refused():
+    with pytest.raises(eerecover.InputError, match="needs a tag"):
+        eerecover.recover("(IP (NP()) (VP (VV 走)))")

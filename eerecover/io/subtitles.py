@@ -63,7 +63,10 @@ class Subtitles:
         self._name = name
         self._line_starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
         starts = list(self._text_starts(lines))
-        cues = sorted(zip(self._events(), starts, strict=True), key=lambda cue: cue[0].start)
+        events = self._events()
+        if len(events) != len(starts):  # pysubs2 passes over an event in another section
+            raise InputError(f"{name}: some of these subtitles are in the wrong section; put [Events] before them")
+        cues = sorted(zip(events, starts, strict=True), key=lambda cue: cue[0].start)
         self.has_cues = bool(cues)
         self.speeches = [speech for event, start in cues if not event.is_comment for speech in self._read(event, start)]
 

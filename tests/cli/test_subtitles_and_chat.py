@@ -138,6 +138,7 @@ def test_removing_the_pronouns_gives_back_any_subtitles(cli, form):
         ("a.srt", "吃饭了吗？\n", "no cue"),
         ("a.ass", ASS.format("Dialogue: 0,0:00:01.00,走吧"), "a.ass:5: this event lacks a field"),
         ("a.ass", ASS.format(DIALOGUE.format("x", "", "走吧")), "a.ass:5: cannot read"),
+        ("a.ass", ASS.format(DIALOGUE.format(1, "", "走吧")).replace("[Events]", ""), "wrong section"),
     ],
 )
 def test_damaged_subtitles_are_refused(cli, write, name, text, message):

@@ -14,7 +14,7 @@ from eerecover.io.containers.detection import read_container, read_opening
 from eerecover.io.corpora.sidecars import read_speakers
 from eerecover.io.decoding import DecodedText
 from eerecover.io.files import TreeFile
-from eerecover.io.lines import TextFile, split_lines
+from eerecover.io.lines import TextFile
 from eerecover.io.reader import read_records
 from eerecover.io.writer import write_tree
 from eerecover.syntax.language import is_foreign
@@ -165,7 +165,7 @@ def test_a_tree_that_stays_open_is_refused_when_the_next_arrives():
 def test_other_formats_are_told_in_a_pipe(name):
     pipe, pieces = piped((DATA / "inputs" / name).read_text("utf-8"))
     opening = read_opening(pieces)
-    records = read_container(opening, split_lines((p for part in ([opening], pieces) for p in part), "in"), "in")
+    records = read_container(opening, (piece for part in ([opening], pieces) for piece in part), "in")
     assert next(records).tree == next(TreeFile(DATA / "inputs" / name, Path(name)).records()).tree
     assert pipe.given < len(pipe.writes)
 

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from eerecover.trees.limits import MAX_RECOVERED_CHARACTERS, MAX_RECOVERED_DEPTH, MAX_RECOVERED_NODES, TOO_LONG
-from eerecover.trees.node import MAX_NODES, TOO_DEEP, TOO_LARGE, Node
+from eerecover.trees.node import MAX_NODES, ROOT_LABELS, TOO_DEEP, TOO_LARGE, Node
 
 _SKIMMED_DEPTH = 40  # a deeper tree is parsed in full
 _LONGEST_NEXT_LINE = 50_000
@@ -62,7 +62,7 @@ def parse_tree(text: str, start: int, stop: int) -> tuple[Node, int, bool]:
             continue
         elif group == _CLOSE:
             label, siblings = stack.pop()
-            if not children and label and stack:
+            if not children and stack and (label or stack[-1][0] not in ROOT_LABELS):
                 raise MalformedTreeError(
                     token.start(), f'"({label[:30]})" needs a tag, a space and a word, as in (NN 猫)'
                 )

@@ -60,10 +60,16 @@ def _found_trees(pieces: Iterable[str], name: str) -> Iterator[tuple[int, FoundT
 def _node(found: FoundTree) -> Node:
     if found.tree is None:
         return FAILED_PARSE
-    if not isinstance(found.tree, str):
-        return to_node(found.tree)
+    if isinstance(found.tree, str):
+        return _read_brackets(found.tree)
+    tree = to_node(found.tree)
+    _read_brackets(write_tree(tree))  # a phrase with no children, say, could be written and never read again
+    return tree
+
+
+def _read_brackets(text: str) -> Node:
     try:
-        return read_one_tree(found.tree, "", 1).tree or FAILED_PARSE
+        return read_one_tree(text, "", 1).tree or FAILED_PARSE
     except InputError as error:
         raise InputError(str(error).partition(": ")[2]) from None  # without its place in the string
 
