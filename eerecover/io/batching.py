@@ -1,11 +1,20 @@
 """Cutting a stream of trees or lines into batches of a bounded size."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 BATCH_SIZE = 64  # in trees or sentences
 MAX_SIZE = 20_000  # in words or nodes: several times the size of an ordinary batch
 Item = TypeVar("Item")
+
+
+class PrecedingBatches(NamedTuple):
+    """All that the rest of a document depends on: its opening, and the two horizons before tree ``number``."""
+
+    opening: Iterable[Any]
+    earlier: Iterable[Any]
+    last: Iterable[Any]
+    number: int
 
 
 def bounded_batches(

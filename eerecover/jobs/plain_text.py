@@ -8,12 +8,12 @@ from functools import partial
 from typing import IO, TYPE_CHECKING
 
 from eerecover.errors import InputError
+from eerecover.io.batching import PrecedingBatches
 from eerecover.io.lines import MAX_LINE, TextFile
 from eerecover.io.spoken import SpokenLine, SpokenText
 from eerecover.io.subtitles import Insertion
 from eerecover.jobs.recovery import ModelReference, recoverer_of
 from eerecover.jobs.reporting import Reporter
-from eerecover.parallel.chunks import PrecedingBatches
 from eerecover.pronouns.requests import Request, Wanted, marked_request
 from eerecover.pronouns.restorer import BatchPronouns, LinePart, document_starts
 from eerecover.records import Restored

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eerecover.doc import Doc
-from eerecover.io.batching import BATCH_SIZE
+from eerecover.io.batching import BATCH_SIZE, PrecedingBatches
 from eerecover.io.prose import ProseReader
 from eerecover.io.reader import parse_skimmed
 from eerecover.jobs.stream import BatchOutput, RecordBatch, docs_of_batches, make_output, with_readable_layout
 from eerecover.jobs.tally import Tally
 from eerecover.options import Options
-from eerecover.parallel.chunks import PrecedingBatches
 from eerecover.recoverer import Recoverer, load
 from eerecover.resources import SHIPPED_MODELS
 from eerecover.syntax.grammar import Grammar

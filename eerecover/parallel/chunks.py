@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from eerecover.io.batching import BATCH_SIZE
+from eerecover.io.batching import BATCH_SIZE, PrecedingBatches
 from eerecover.parallel.packing import PackedBatches
 
 Starts = Callable[[Any], list[bool]]  # tells for each tree or sentence of a batch whether it starts a document
@@ -20,15 +20,6 @@ Starts = Callable[[Any], list[bool]]  # tells for each tree or sentence of a bat
 CHUNK_TREES = 2560
 _CHUNK_BYTES = 6_000_000
 _MIN_TREES_BEFORE_CUT = 3 * BATCH_SIZE  # inside a document: its opening and two horizons
-
-
-class PrecedingBatches(NamedTuple):
-    """All that the rest of a document depends on: its opening, and the two horizons before tree ``number``."""
-
-    opening: Iterable[Any]
-    earlier: Iterable[Any]
-    last: Iterable[Any]
-    number: int
 
 
 class Chunk(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from eerecover.doc import Doc, batches_of_docs
 from eerecover.errors import EERecoverWarning, InputError
+from eerecover.io.batching import PrecedingBatches
 from eerecover.io.convert import to_class_of, to_node
 from eerecover.io.nested import find_trees, is_nested_tree
-from eerecover.parallel.chunks import PrecedingBatches
 from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
 from eerecover.trees.node import FAILED_PARSE, Node
 from eerecover.writers.analysis import Analysis, analysis_of, with_tree

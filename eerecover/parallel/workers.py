@@ -14,7 +14,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from eerecover._version import __version__
 from eerecover.errors import EERecoverError
-from eerecover.parallel.chunks import Chunk, PrecedingBatches, Starts, cut_chunks
+from eerecover.io.batching import PrecedingBatches
+from eerecover.parallel.chunks import Chunk, Starts, cut_chunks
 
 Output = TypeVar("Output")
 Work = Callable[[Iterable[Any], PrecedingBatches | None], Iterable[Output]]  # gives an output for each batch

@@ -52,7 +52,7 @@ class Bracketing(NamedTuple):
     spans: list[Constituent]
 
 
-class _Child(NamedTuple):
+class _Analysis(NamedTuple):
     """A word or a phrase, with the best analysis of all that is under it."""
 
     start: int
@@ -63,7 +63,7 @@ class _Child(NamedTuple):
     children: "_Row" = None
 
 
-_Row = tuple[_Child, "_Row"] | None  # a row of sisters: the last, and the row before it
+_Row = tuple[_Analysis, "_Row"] | None  # a row of sisters: the last, and the row before it
 
 
 class Chart:
@@ -145,14 +145,14 @@ class Chart:
             priced[chain] = score + self._prior.weight * (kept - (len(chain) - kept))
         return priced
 
-    def _fill(self, start: int, end: int) -> list[_Child]:
+    def _fill(self, start: int, end: int) -> list[_Analysis]:
         """Return the best phrase with each chain over all the words.
 
         Spans are done from the last start to the first, and shorter ones first. So when a span's turn comes, all that
         is done and ends inside it could be its child. A sure phrase hides all that is under it from larger spans.
         """
-        by_end = {word + 1: [_Child(word, word + 1, 0.0, self._word_scores[word])] for word in range(start, end)}
-        phrases: list[_Child] = []
+        by_end = {word + 1: [_Analysis(word, word + 1, 0.0, self._word_scores[word])] for word in range(start, end)}
+        phrases: list[_Analysis] = []
         for left, spans in groupby(self._options.items(), key=lambda item: item[0][0]):
             rows: dict[int, list[tuple[float, _Row]]] = {}  # by parent and length, the best row that starts here
             for (_, right), options in spans:
@@ -166,14 +166,14 @@ class Chart:
                         shorter.append(_best_row(by_end[stop], shorter, left, parent) if by_end[stop] else _NO_ROW)
                     inside, children = _best_row(by_end[right], shorter, left, parent)
                     phrases.append(
-                        _Child(left, right, score + inside, self._phrases.penalties(chain[0]), chain, children)
+                        _Analysis(left, right, score + inside, self._phrases.penalties(chain[0]), chain, children)
                     )
                 if options[0][1] > _SURE_PHRASE:
                     by_end |= {stop: [] for stop in range(left + 1, right + 1)}
                 by_end[right] += phrases
         return phrases
 
-    def _trace(self, node: _Child, parent: int, bracketing: Bracketing) -> None:
+    def _trace(self, node: _Analysis, parent: int, bracketing: Bracketing) -> None:
         """Add a word, or a phrase and all that is under it."""
         if not node.chain:
             bracketing.tags.append(self._encoder.labels.tags[self._best_tags.item(node.start, parent)])
@@ -189,7 +189,7 @@ class Chart:
             self._trace(child, own, bracketing)
 
 
-def _best_row(lasts: list[_Child], shorter: list[tuple[float, _Row]], left: int, parent: int) -> tuple[float, _Row]:
+def _best_row(lasts: list[_Analysis], shorter: list[tuple[float, _Row]], left: int, parent: int) -> tuple[float, _Row]:
     """Return the best row that ends in one of ``lasts``, given the best rows of each shorter length from ``left``."""
     best, chosen = -math.inf, lasts[0]
     for last in lasts:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import chain
 
 from eerecover.doc import Doc, Prediction
+from eerecover.io.batching import PrecedingBatches
 from eerecover.io.prose import marked_sentences
 from eerecover.io.reader import UNPARSED, RawSentence
-from eerecover.parallel.chunks import PrecedingBatches
 from eerecover.pronouns.discourse import HORIZON
 from eerecover.pronouns.places import POSSESSIVE, dropped_pronouns, pronoun_role
 from eerecover.pronouns.requests import Request, Wanted

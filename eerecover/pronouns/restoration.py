@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eerecover.io.batching import PrecedingBatches
 from eerecover.learn.linear import Array, sigmoid
 from eerecover.learn.threads import one_blas_thread
-from eerecover.parallel.chunks import PrecedingBatches
 from eerecover.pronouns.discourse import Gap, Line
 from eerecover.pronouns.nrm.reader import Reader
 from eerecover.pronouns.requests import Request, Wanted

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from eerecover.io.batching import BATCH_SIZE, bounded_batches
-from eerecover.parallel.chunks import PrecedingBatches
+from eerecover.io.batching import BATCH_SIZE, PrecedingBatches, bounded_batches
 from eerecover.pronouns.requests import Request, not_yet_marked
 from eerecover.records import Pronoun, Restored
 from eerecover.text.marks import MarkedLine
