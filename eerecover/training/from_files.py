@@ -25,11 +25,11 @@ from eerecover.training.held_out import MIN_TREES, count_trees, hold_out, report
 from eerecover.training.job import TrainingJob
 from eerecover.training.lexicon import learn_words
 from eerecover.training.train import Settings, require_empties, starting_model, train
+from eerecover.training.user_encoder import with_tuned_encoder
 from eerecover.training.user_pronouns import with_trained_pronouns
 from eerecover.trees.inventory import list_empties
 
 _MIN_ENCODER_TREES = 100  # with fewer, the encoder is not tuned
-_ENCODER_FOLDS = 2
 
 
 def train_from_files(job: TrainingJob, reporter: Reporter) -> None:
@@ -81,14 +81,7 @@ def _with_trained_trees(base: Model, corpus: Sequence[GoldDocument], job: Traini
         return train(corpus, model, Settings(job.tagger, job.seed), reporter.progress)
     parts, unseen = in_parts(corpus), [model.encoder]
     if count_trees(corpus) >= _MIN_ENCODER_TREES and find_spec("torch"):
-        from eerecover.training.encoding.tuning import EncoderTuner
-
-        tuner = EncoderTuner(model, job.seed, reporter.progress)
-        unseen = [
-            tuner.tuned([part for number, part in enumerate(parts) if number % _ENCODER_FOLDS != fold])
-            for fold in range(_ENCODER_FOLDS)
-        ]
-        model = replace(model, encoder=tuner.tuned(parts))
+        model, unseen = with_tuned_encoder(model, parts, job.seed, reporter)
     about = {"base": "default", "trees": count_trees(corpus), "documents": len(corpus), "seed": job.seed}
     return replace(adapt(parts, model, unseen, job.seed, reporter.progress), about=base.about | about)
 

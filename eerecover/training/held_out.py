@@ -61,11 +61,26 @@ def typed_scores(model: Model, dev: Sequence[GoldDocument]) -> Mapping[str, floa
     return {source: report.metrics["typed"].f for source, report in reports.items()}
 
 
+def parsing_score(model: Model, dev: Sequence[GoldDocument]) -> float:
+    """Return the model's F for brackets from raw text, on a bounded number of these trees."""
+    recoverer, report = Recoverer(model), Report("collins")
+    for document in dev:
+        if report.trees < _MAX_HELD_OUT:
+            trees, docs = _as_raw_text(document)
+            for tree, doc in zip(trees, recoverer.annotate(docs), strict=True):
+                report.add(Scored.of("", "", tree).in_characters(), Scored.of("", "", doc.tree).in_characters())
+    return report.metrics["brackets"].f
+
+
 def _inputs(document: GoldDocument, can_parse: bool) -> Iterator[tuple[str, Sequence[Node], Iterator[Doc]]]:
     yield _GOLD, document.gold, docs_of(map(strip, document.gold))
     if document.parsed:
         yield "their parses", document.gold, docs_of(document.parsed)
     if can_parse:
-        trees = [tree for tree in document.gold if characters_of("".join(overt_words(tree)))]
-        texts = (RawSentence(characters_of("".join(overt_words(tree))), line=1, start=0) for tree in trees)
-        yield "raw text", trees, (Doc(UNPARSED, number, text=text) for number, text in enumerate(texts))
+        yield "raw text", *_as_raw_text(document)
+
+
+def _as_raw_text(document: GoldDocument) -> tuple[list[Node], Iterator[Doc]]:
+    trees = [tree for tree in document.gold if characters_of("".join(overt_words(tree)))]
+    texts = (RawSentence(characters_of("".join(overt_words(tree))), line=1, start=0) for tree in trees)
+    return trees, (Doc(UNPARSED, number, text=text) for number, text in enumerate(texts))

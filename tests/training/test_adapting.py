@@ -1,5 +1,6 @@
 """The parts of adapting the default model: its linear classifiers, and its encoder on the way to torch and back."""
 
+import copy
 import random
 from dataclasses import replace
 
@@ -7,12 +8,14 @@ import numpy as np
 import pytest
 import torch
 
+from eerecover.cli.console import Console
 from eerecover.encoder.graph_check import checked_graph
 from eerecover.encoder.inputs import InputTable
 from eerecover.io.corpus import GoldDocument
 from eerecover.io.writer import write_tree
 from eerecover.learn.linear import BinaryModel, LinearModel
 from eerecover.recoverer import Recoverer
+from eerecover.training import user_encoder
 from eerecover.training.adapt_linear import adapt_binary, adapt_multiclass
 from eerecover.training.encoding import tuning
 from eerecover.training.encoding.graphs import to_onnx, to_torch
@@ -76,3 +79,22 @@ def test_the_parser_learns_a_users_label(model, dev, monkeypatch):
     encoder = tuning.EncoderTuner(model, 0, no_progress).tuned([GoldDocument("mine", trees[:50], [])])
     [sentence] = Recoverer(replace(model, encoder=encoder)).parse("我常去邻居的院子。")
     assert "(DEP (NP (NN 邻居)) (DEG 的))" in sentence.tree
+
+
+@pytest.mark.parametrize(("tuned_score", "is_kept"), [(80.2, False), (85.0, True)])
+def test_a_tuned_encoder_is_kept_only_if_it_parses_unseen_trees_better(model, dev, monkeypatch, tuned_score, is_kept):
+    def tuned(self, corpus):
+        encoder = copy.copy(model.encoder)
+        encoder.seen = {document.name for document in corpus}
+        return encoder
+
+    def score(candidate, fold):
+        if candidate.encoder is model.encoder:
+            return 80.0
+        assert candidate.encoder.seen.isdisjoint(document.name for document in fold)
+        return tuned_score
+
+    monkeypatch.setattr(tuning.EncoderTuner, "tuned", tuned)
+    monkeypatch.setattr(user_encoder, "parsing_score", score)
+    new, unseen = user_encoder.with_tuned_encoder(model, dev[:6], 0, Console(quiet=True))
+    assert (new.encoder is not model.encoder, len(unseen)) == (is_kept, 1 + is_kept)
