@@ -9,7 +9,6 @@ from eerecover.empties.layout import LayoutStage, NewPhraseStage
 from eerecover.encoder.stage import EncoderStage
 from eerecover.learn.threads import one_blas_thread
 from eerecover.model.model import Model
-from eerecover.parser.stages import MendStage, ParseStage
 
 
 @one_blas_thread()
@@ -24,12 +23,14 @@ def run_pipeline(model: Model, docs: Sequence[Doc], context: Context) -> None:
             if stage is not None and docs:
                 stage.annotate(docs, context)
 
-    encoder = model.encoder
-    run([ParseStage(encoder) if encoder else None, LayoutStage(model.grammar, model.lexicon)], docs)
+    layout = LayoutStage(model.grammar, model.lexicon)
+    if encoder := model.encoder:
+        from eerecover.parser.stages import MendStage, ParseStage  # a model with no encoder starts sooner without
 
-    # The encoder reads the words for itself. It may mend the brackets, and it proposes phrases that they lack.
-    if encoder:
-        run([EncoderStage(encoder), MendStage(encoder), ProposalStage()], docs)
+        # The encoder reads the words for itself. It may mend the brackets, and it proposes phrases that they lack.
+        run([ParseStage(encoder), layout, EncoderStage(encoder), MendStage(encoder), ProposalStage()], docs)
+    else:
+        run([layout], docs)
 
     # Kong & Zhou 2013: end-of-sentence commas (5.2), clauses (5.1), and empty elements, clause by clause (5).
     tagging: list[Stage] = [model.commas, model.clauses, model.empties]

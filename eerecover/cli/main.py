@@ -1,6 +1,7 @@
 """``eerecover``: argument parsing, and errors as messages."""
 
 import argparse
+import atexit
 import errno
 import gc
 import io
@@ -64,6 +65,7 @@ def _overview_parser() -> argparse.ArgumentParser:
 def _run(command: ModuleType, arguments: object) -> int:
     """Run the command and return its exit status, with each error that a user can mend as one message."""
     gc.set_threshold(_GC_THRESHOLD)
+    atexit.register(gc.freeze)  # or the collector takes the whole model apart as Python ends
     try:
         with _stopping_cleanly():
             command.run(arguments)

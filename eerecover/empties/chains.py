@@ -17,13 +17,13 @@ def find_chains(predictions: list[Prediction]) -> list[set[Prediction]]:
 
 def cut_circles(predictions: list[Prediction]) -> None:
     """Unlink the first element of any chain that leads back to itself."""
-    # A circle needs a link to an element that links on, and few sentences have one.
+    # In a circle, each link leads to an element that links on twice more. Few sentences have such a link.
     linking_on = [
         prediction
         for prediction in predictions
         if isinstance(prediction.coindexed, Prediction) and isinstance(prediction.coindexed.coindexed, Prediction)
     ]
-    if linking_on:
+    if not {prediction.coindexed for prediction in linking_on}.isdisjoint(linking_on):
         import networkx
 
         for circle in list(networkx.simple_cycles(_graph(linking_on))):

@@ -65,7 +65,9 @@ def _refusing_trees(lines: Iterable[SpokenLine], name: str) -> Iterator[SpokenLi
         yield line
 
 
-def marked_sentences(line: str, number: int, turn: int, marks: Sequence[int]) -> Iterator[RawSentence]:
+def marked_sentences(
+    line: str, number: int, turn: int, marks: Sequence[int], min_score: float = 0.0
+) -> Iterator[RawSentence]:
     """Yield the sentences of a line, each with those of the sorted marks that lie before the next one starts.
 
     >>> [(sentence.text, sentence.marks) for sentence in marked_sentences("走了。看见", 1, 1, [0, 3, 5])]
@@ -75,4 +77,4 @@ def marked_sentences(line: str, number: int, turn: int, marks: Sequence[int]) ->
     firsts = [0, *(bisect_left(marks, start) for start, _ in spans[1:]), len(marks)]
     for (start, end), (first, after) in zip(spans, pairwise(firsts), strict=False):
         own = tuple(min(max(mark, start), end) - start for mark in marks[first:after])
-        yield RawSentence(line[start:end], number, start, turn, marks=own, is_restored=not marks)
+        yield RawSentence(line[start:end], number, start, turn, marks=own, min_score=None if marks else min_score)

@@ -35,7 +35,7 @@ class RawSentence(NamedTuple):
     turn: int = 0  # one more than for the text before it, whatever lines lie between, as in subtitles
     segmented: bool = False  # whether its spaces divide the words
     marks: tuple[int, ...] = ()  # sorted offsets in ``text`` at which the user wants a pronoun; no word crosses one
-    is_restored: bool = False  # whether its pronouns will be written into the text
+    min_score: float | None = None  # of the pronouns that will be written into it, if any will
 
     @property
     def expected_nodes(self) -> int:

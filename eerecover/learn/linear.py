@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
@@ -49,7 +50,10 @@ class LinearModel:
         self.features = features
         self.weights = weights
         self.bias = bias
-        self._rows = dict(zip(features, range(len(features)), strict=True))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self.features, range(len(self.features)), strict=True))
 
     def distribution(self, features: list[str]) -> dict[str, float]:
         """Return the probability of each label."""
@@ -69,8 +73,14 @@ class BinaryModel:
     def __init__(self, features: Sequence[str], weights: Array, bias: float) -> None:
         if weights.shape != (len(features),):
             raise ModelError("a classifier's weights do not fit its features")
-        self.weights: dict[str, float] = dict(zip(features, weights.tolist(), strict=True))
+        self._features = features
+        self._array = weights
         self.bias = bias
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        """By feature. It is built on first use, since a short run needs few of a model's classifiers."""
+        return dict(zip(self._features, self._array.tolist(), strict=True))
 
     def probability(self, features: list[str]) -> float:
         """Return the probability of yes."""

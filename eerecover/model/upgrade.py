@@ -84,6 +84,8 @@ class _OldHeader(StrictStruct, frozen=True):
 
 def read_header(text: bytes, array_names: Collection[str]) -> Header:
     """Return the header in today's format. Raise ``msgspec.DecodeError`` or ``ModelError`` if it is not sound."""
+    if text.startswith(b'{"format":%d,' % FORMAT_VERSION):  # as it is saved; this spares a pass over megabytes
+        return _decode(text, Header)
     version = _decode(text, _Versioned).format
     if version > FORMAT_VERSION:
         raise NewerFormatError(

@@ -29,7 +29,7 @@ _STANDS_ALONE = regex.compile(
 )
 _MIN_PIECE = MAX_PIECE // 5  # characters before a cut, so that no character is read more than a few times
 _CLAUSE_ENDS = "；。！？"  # beside the commas, in the encoder's spelling
-_CLAUSE_END_SCORE = 5.0
+_SURE_END_SCORE = 2.0  # of ends that are this likely the last is taken, so that little is read twice
 _STOP = "。"
 
 
@@ -128,11 +128,11 @@ def _up_to_best_cut(atoms: list[Atom], encoder: Encoder) -> list[Atom]:
         if atoms[place].spelling in encoder.grammar.commas:
             marks[place] = evidence.of_comma(word)
         elif atoms[place].spelling in _CLAUSE_ENDS:
-            marks[place] = _CLAUSE_END_SCORE
+            marks[place] = _SURE_END_SCORE
         elif word + 1 < len(offsets):  # the last word may have been cut short
             others[place] = -float(scores.spans[: word + 1, word + 2 :].clip(min=0).sum())
     if marks:
-        return atoms[: max(marks, key=marks.__getitem__) + 1]
+        return atoms[: max(marks, key=lambda place: (min(marks[place], _SURE_END_SCORE), place)) + 1]
     return atoms[: max(reversed(others), key=others.__getitem__, default=len(atoms)) + 1]
 
 

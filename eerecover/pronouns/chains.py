@@ -21,7 +21,7 @@ from eerecover.pronouns.class_priors import (
     likeliest,
 )
 from eerecover.pronouns.discourse import HORIZON
-from eerecover.pronouns.places import dropped_pronouns
+from eerecover.pronouns.places import dropped_pronouns, may_be_written
 from eerecover.pronouns.resolver.mentions import Mentions, Poser
 from eerecover.pronouns.resolver.problem import (
     HEARER,
@@ -39,7 +39,6 @@ from eerecover.records import Antecedent, Speaker
 _RESOLVER_WEIGHT = 0.5  # of its score, beside the pronoun network's log probability; chosen on the dev parts
 _MIN_PROBABILITY = 1e-6
 _SURE_PARTY = 0.7  # ranking is slow, and all but never overrules a first or second person that is this likely
-_MIN_JUDGED_PLACE = 0.05  # the head of acceptability has met no less likely place
 
 ReferentKey = tuple[int, int, int] | str
 Chains = dict[ReferentKey, str]  # the pronoun that each third-person referent has got
@@ -123,8 +122,7 @@ class ChainStage:
 
     def _judges(self, gap: OpenGap) -> bool:
         """Return whether a gap's pronoun may be written into the user's text, so that its acceptability is needed."""
-        text = gap.doc.text
-        return bool(self.acceptability and text and text.is_restored and gap.prediction.place_score > _MIN_JUDGED_PLACE)
+        return self.acceptability is not None and may_be_written(gap.prediction, gap.doc)
 
     def _set_pronoun(self, gap: OpenGap, rankings: dict[Prediction, _Ranking], memory: _ChainMemory) -> None:
         """Give a gap its final pronoun, unless it came with one."""

@@ -55,7 +55,7 @@ class ParsingRestorer(Restorer[_RawPart]):
                 yield _RawPart(request, marked, number, is_last=True, size=len(request.text), text=None)
                 continue
             given = [marked.in_text(offset) for offset in request.given or ()]
-            sentences = list(marked_sentences(marked.text, request.line or turn, turn, given))
+            sentences = list(marked_sentences(marked.text, request.line or turn, turn, given, self._min_score))
             done = 0
             for text in sentences or [RawSentence(_STOP, request.line or turn, 0, turn, marks=(0,) * len(given))]:
                 own = given[done : done + len(text.marks)]

@@ -18,6 +18,7 @@ POSSESSIVE = "possessive"
 PRONOUN_ROLES = ("object", "subject", POSSESSIVE)  # the position network's columns, in their order within one gap
 _MIN_POSSESSIVE_SCORE = 0.1  # a less likely place is not typed at all
 _MAX_MODIFIERS = 8  # words before the head of a noun phrase that may take a possessive
+_MIN_JUDGED_PLACE = 0.05  # the head of acceptability has met no less likely place
 _LEAF = Node(EMPTY_TAG, (), DROPPED_PRONOUN)
 
 
@@ -28,6 +29,13 @@ def dropped_pronouns(doc: Doc) -> list[Prediction]:
     dropped = [prediction for prediction in doc.predictions if prediction.type == DROPPED_PRONOUN]
     dropped.sort(key=lambda prediction: (prediction.candidate.gap, prediction.candidate.role))  # objects first
     return sorted(dropped + doc.other_gaps, key=lambda prediction: prediction.candidate.gap)
+
+
+def may_be_written(gap: Prediction, doc: Doc) -> bool:
+    """Return whether a gap of raw text could reach the user's least score. None is over the root of its place's."""
+    if doc.text is None or doc.text.min_score is None:
+        return False
+    return gap.place_score > _MIN_JUDGED_PLACE and gap.place_score >= doc.text.min_score**2
 
 
 def pronoun_role(candidate: Candidate) -> str:

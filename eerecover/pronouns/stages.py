@@ -18,6 +18,7 @@ from eerecover.pronouns.places import (
     dropped_pronouns,
     likeliest_roles,
     marked_gaps,
+    may_be_written,
 )
 from eerecover.pronouns.resolver.mentions import Mentions
 from eerecover.pronouns.resolver.problem import HEARER, SPEAKER, Phrase, Problem
@@ -70,7 +71,7 @@ class PronounStage:
             for prediction in dropped_pronouns(doc):
                 dropped.append(prediction)
                 gaps.append(Gap(position, prediction.candidate.gap, memory.trees.cues(prediction.candidate)))
-                if doc.text and doc.text.is_restored:
+                if may_be_written(prediction, doc):
                     persons = self.network.vocabulary.persons
                     prediction.cues = [*word_cues(lines[position], gaps[-1].position, persons), *gaps[-1].cues]
         for prediction, row in zip(dropped, memory.reader.pronouns(gaps).classes.tolist(), strict=True):
