@@ -1,6 +1,7 @@
 """``eerecover parse``, and ``recover --mend``."""
 
 import json
+import re
 
 import pytest
 
@@ -100,7 +101,7 @@ def test_mending_shows_what_changed(cli):
     assert {"label": "CP", "start": 2, "end": 5} in row["mended"]["added"]
     page = cli("-", "--mend", "--format", "html", stdin=WRONG).out
     assert "As it came" in page
-    assert "class='changed'>CP<" in page
+    assert re.search(r"class='phrase changed'[^>]*>CP<", page)
 
 
 def test_score_counts_characters_where_the_words_differ(cli, write):

@@ -12,7 +12,6 @@ from eerecover.syntax.constructions import (
     fronted_topic,
     last_complement,
     overt_subject,
-    quotes_its_host,
     shared_measure,
 )
 from eerecover.syntax.sentence import Sentence
@@ -58,7 +57,7 @@ class AntecedentRules:
             total = sum(option.score for option in possible)
             if element.candidate.role == "subject":  # a clause needs its subject, whichever types are ruled out
                 element.score *= sum(option.score for option in options) / (total or 1.0)
-            elif total <= _MIN_PROBABILITY and not quotes_its_host(self._sentence, element.candidate.parent):
+            elif total <= _MIN_PROBABILITY:
                 continue
             self._empty[element.candidate.role, element.candidate.parent] = element
             chosen.append(element)

@@ -23,6 +23,7 @@ from eerecover.trees.labels import LINKED_TYPES, OPERATOR, TRACE
 from eerecover.trees.node import EMPTY_TAG, Node
 
 _UNLIKELY = 0.02
+_QUOTATION_TRACE = 0.8  # the least probability of a split quotation's trace, which the encoder speaks against
 
 
 def kind_name(label: str, leaf_type: str) -> str:
@@ -64,6 +65,8 @@ class CtbLinker:
             place = legal_place(sentence, entry.candidate)
             if place is None or (has_gained_phrases and needs_new_phrase(sentence, place)):
                 continue
+            if self._evidence is not None and place.case == "free" and quotes_its_host(sentence, place.parent):
+                entry = entry._replace(probability=max(entry.probability, _QUOTATION_TRACE))
             legal.append(entry if place is entry.candidate else entry._replace(candidate=place))
         return legal
 
@@ -128,14 +131,12 @@ class CtbLinker:
         return is_likely_enough and scored.candidate.role != "operator"
 
     def _is_required(self, candidate: Candidate) -> bool:
-        """Return whether the candidate must be filled, whatever the encoder reads: a subject, or a quotation's trace.
+        """Return whether the candidate's clause must get a subject, whatever the encoder reads there.
 
         Our own parser tags each overt subject. In any parse, a clause that opens with 只有 or 如果 is no subject. A
         sound tree is believed where it conjoins clauses, though the encoder would often conjoin their VPs.
         """
         sentence, clause = self._sentence, candidate.parent
-        if candidate.case == "free":
-            return quotes_its_host(sentence, candidate.parent)
         if self._evidence is None or candidate.case not in ("bare", "filled") or sentence.is_proposed(clause):
             return False
         if self._is_own_parse or follows_only_a_condition(sentence, clause):
