@@ -91,7 +91,7 @@ def test_jsonl(cli):
     assert all(0 < e["score"] <= 1 and "antecedent" in e for e in first["empties"])
     assert [e["pronoun"] is None for e in first["empties"]] == [False, True, True]
     assert first["tree"].replace(f":{first['empties'][0]['pronoun']}", "") == RECOVERED.strip()
-    assert failed == {"words": [], "tree": "(())", "empties": []}
+    assert failed == {"file": "<stdin>", "document": 0, "sentence": 1, "words": [], "tree": "(())", "empties": []}
 
 
 @pytest.mark.parametrize(
@@ -181,7 +181,11 @@ def test_context_never_crosses_documents(cli, write, boundary):
     ]
     files = [write(f"{number}.mrg", text) for number, text in enumerate(documents)]
     together = [write("all.mrg", boundary.join(documents))] if boundary else files
-    assert cli(*together, "--format", "jsonl").out == "".join(cli(file, "--format", "jsonl").out for file in files)
+
+    def empties(*inputs):
+        return [json.loads(row)["empties"] for row in cli(*inputs, "--format", "jsonl").out.splitlines()]
+
+    assert empties(*together) == [found for file in files for found in empties(file)]
 
 
 def test_english_trees_get_a_warning(cli):

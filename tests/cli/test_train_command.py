@@ -8,7 +8,6 @@ import pytest
 from trees_in_common import BARE, GOLD
 
 from eerecover.io.writer import write_tree
-from eerecover.model.load import load_model
 
 TRAIN = Path(__file__).parents[2] / "treebank" / "train"
 
@@ -34,18 +33,20 @@ def scores(outcome):
 
 
 def in_other_conventions(trees):
-    """Return gold trees with *pro* for *PRO*, and no pronouns."""
-    text = "".join(write_tree(tree) + "\n" for tree in trees)
+    """Return gold trees with *pro* for *PRO*, AP for ADVP, and no pronouns."""
+    text = "".join(write_tree(tree) + "\n" for tree in trees).replace("(ADVP", "(AP")
     return re.sub(r"\*PRO\*(-\d+)?|\*pro\*[^)]*", "*pro*", text)
 
 
-def test_a_users_conventions_win_over_the_defaults(cli, write, dev, model, monkeypatch):
-    monkeypatch.setattr("eerecover.training.encoding.tuning._EPOCHS", 1)
+def test_a_users_conventions_win_over_the_defaults(cli, write, dev, monkeypatch):
+    monkeypatch.setattr("eerecover.training.encoding.tuning._BATCH", 256)
+    monkeypatch.setattr("eerecover.training.encoding.tuning._REHEARSED", 64)
+    monkeypatch.setattr("eerecover.training.encoding.tuning._EPOCHS", 2)
     trees = [tree for document in dev for tree in document.gold]
     write("mine.mrg", in_other_conventions(trees[0::3])), write("dev.mrg", in_other_conventions(trees[1::6]))
     new, default = scores(cli("train", "mine.mrg", "--dev", "dev.mrg", "-o", "my.npz"))
     assert new > 88 > default
-    assert load_model("my.npz").encoder.network.graphs != model.encoder.network.graphs
+    assert "(AP (AD 常))" in cli("parse", "-", "--model", "my.npz", stdin="我常去邻居的院子。").out
 
 
 def test_a_few_trees_do_no_harm_and_alone_they_get_a_warning(cli, write, dev):
