@@ -92,6 +92,7 @@ class Pronoun:
     score: float
     possessive: bool = False
     antecedent: TextAntecedent | Speaker | None = None
+    form: str | None = None  # how the text writes it, such as 您 or 他們, if that differs from its class
 
     def __str__(self) -> str:
         """Return it as the text shows it, such as ``[我的]`` or ``[他=李明]``. An abstract class shows as nothing."""
@@ -102,8 +103,8 @@ class Pronoun:
             if isinstance(self.antecedent, Speaker)
             else self.antecedent and self.antecedent.text
         )
-        referent = f"={name.translate(_NO_MARKUP)}" if name and name != self.pronoun else ""
-        return f"[{self.pronoun}{'的' if self.possessive else ''}{referent}]"
+        referent = f"={name.translate(_NO_MARKUP)}" if name and name not in (self.pronoun, self.form) else ""
+        return f"[{self.form or self.pronoun}{'的' if self.possessive else ''}{referent}]"
 
 
 @dataclass(frozen=True)

@@ -39,8 +39,8 @@ class ParsingRestorer(Restorer[_RawPart]):
     def __init__(
         self, annotate: Callable[[Sequence[Doc]], None], grammar: Grammar, lexicon: Lexicon, wanted: Wanted
     ) -> None:
+        super().__init__(grammar)
         self._annotate = annotate
-        self._grammar = grammar
         self._lexicon = lexicon
         self._wanted = wanted
         self._min_score = _MIN_SCORE if wanted.min_score is None else wanted.min_score

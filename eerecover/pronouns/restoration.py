@@ -48,8 +48,8 @@ class PronounRestorer(Restorer[_SegmentedPart]):
     """Finds the gaps in lines of plain text, and gives each its pronoun."""
 
     def __init__(self, stage: PronounStage, grammar: Grammar, lexicon: Lexicon, wanted: Wanted) -> None:
+        super().__init__(grammar)
         self._stage = stage
-        self._grammar = grammar
         self._lexicon = lexicon
         self._min_score = _MIN_SCORE if wanted.min_score is None else wanted.min_score
         self._roles = wanted.roles

@@ -9,7 +9,9 @@ from typing import Generic, TypeVar
 from eerecover.io.batching import BATCH_SIZE, PrecedingBatches, bounded_batches
 from eerecover.pronouns.requests import Request, not_yet_marked
 from eerecover.records import Pronoun, Restored
+from eerecover.syntax.grammar import Grammar
 from eerecover.text.marks import MarkedLine
+from eerecover.text.pronoun_forms import FormChooser
 
 BatchPronouns = list[list[Pronoun]]  # those of each sentence
 
@@ -39,6 +41,9 @@ def document_starts(batch: list[LinePart]) -> list[bool]:
 
 class Restorer(ABC, Generic[Part]):
     """One way to restore the pronouns of plain text."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self._grammar = grammar
 
     @abstractmethod
     def split(self, requests: Iterable[Request]) -> Iterator[Part]:
@@ -72,9 +77,13 @@ class Restorer(ABC, Generic[Part]):
                 yield batch
 
         found: list[Pronoun] = []
+        forms = FormChooser(self._grammar)
         for answers in (find or self.find)(batches()):
             for part, pronouns in zip(waiting.popleft(), answers, strict=True):
+                if part.number == 0:
+                    forms = FormChooser(self._grammar)
                 found += pronouns
                 if part.is_last:
+                    found = forms.with_forms(found, part.marked.text, part.request.speaker)
                     yield part.request, Restored(part.request.text, not_yet_marked(found, part.marked, part.is_given))
                     found = []

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from eerecover.syntax.grammar import Grammar
 from eerecover.syntax.lexicon import Lexicon
+from eerecover.text.pronoun_forms import pronoun_forms
 
 _BRACKETED = re.compile(r"\[([^\[\]\s]{1,4}?)(?:=[^\[\]]+)?\]")  # perhaps with its antecedent
 
@@ -26,10 +27,11 @@ class MarkedLine:
         copied = 0
         for found in _BRACKETED.finditer(line):
             word = found[1].translate(lexicon.simplification).removesuffix(grammar.persons.possessive)
-            if grammar.spellings.get(word, word) in grammar.overt_pronouns:
+            pronoun = pronoun_forms().familiar if word == pronoun_forms().polite else grammar.spellings.get(word, word)
+            if pronoun in grammar.overt_pronouns:
                 parts.append(line[copied : found.start()])
                 copied = found.end()
-                self.pronouns.append(grammar.spellings.get(word, word))
+                self.pronouns.append(pronoun)
                 self._starts.append(found.start())
                 self.marks.append(found.start() - self._removed[-1])
                 self._removed.append(self._removed[-1] + len(found[0]))

@@ -14,7 +14,7 @@ from eerecover.io.lines import MAX_LINE
 from eerecover.trees.node import overt_words
 
 CHAT = "吃饭了吗？\n还没有，不太饿。\n"
-INSERTED = re.compile(r"\[[我你他她它]们?的?\]")
+INSERTED = re.compile(r"\[[我你您他她它][们們]?的?\]")
 
 
 def records(outcome):
@@ -30,6 +30,21 @@ def test_restores_a_pronoun(cli):
 @pytest.mark.parametrize("line", ["吃飯了嗎？", "吃饭 了 吗 ？", "吃饭了吗?"])
 def test_other_spellings_give_the_same_pronoun(cli, line):
     assert cli("pronouns", "-", stdin=line).out == f"[你]{line}\n"
+
+
+@pytest.mark.parametrize("model_name", ["default", "fast"])
+def test_a_polite_form_lasts_to_the_end_of_its_document(cli, model_name):
+    command = ("pronouns", "-", "--speakers", "--model", model_name)
+    out = cli(*command, stdin="甲：您好。\n甲：吃饭了吗？\n\n甲：吃饭了吗？\n").out
+    assert out == "甲：您好。\n甲：[您]吃饭了吗？\n\n甲：[你]吃饭了吗？\n"
+    assert cli(*command, stdin=out).out == out
+
+
+def test_jsonl_has_the_class_and_the_form(cli):
+    text = "孩子們回來了。\n都餓了。\n"
+    assert cli("pronouns", "-", stdin=text).out == "孩子們回來了。\n[他們]都餓了。\n"
+    [found] = json.loads(cli("pronouns", "-", "--format", "jsonl", stdin=text).out.splitlines()[1])["pronouns"]
+    assert (found["pronoun"], found["form"]) == ("他们", "他們")
 
 
 def test_jsonl_by_extension_has_a_record_for_each_line_that_is_not_blank(cli):
