@@ -122,7 +122,7 @@ def step_features(name: str, score: float) -> tuple[str, ...]:
     >>> step_features("comma", 1.5), step_features("comma", -1.5)
     (('comma>0', 'comma>1'), ('comma<-1', 'comma<0'))
     """
-    return features_of_level(name, bisect_left(_STEPS, score))
+    return features_of_level(name, level_of(score))
 
 
 def level_of(score: float) -> int:

@@ -76,9 +76,7 @@ class Chart:
         self._prior = prior
         by_tag = log_softmax(scores.tags)[:, None, :] + phrases.tag_penalties  # by word, category of parent, and tag
         self._best_tags = by_tag.argmax(axis=2)
-        self._word_scores: list[list[float]] = np.take_along_axis(by_tag, self._best_tags[..., None], 2)[
-            ..., 0
-        ].tolist()
+        self._word_scores: list[list[float]] = by_tag.max(axis=2).tolist()
         self._options: dict[Range, list[tuple[Chain, float]]] = {}
         self._label_shares: dict[Range, Array] = {}
 

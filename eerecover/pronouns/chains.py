@@ -130,13 +130,14 @@ class ChainStage:
         probabilities = after_subject(gap.probabilities, doc, prediction, gap.poser.phrases, memory.last_subject)
         pronoun = likeliest(probabilities)
         probability, is_sure = probabilities[pronoun], _is_sure(probabilities, gap)
-        if not is_sure or self._judges(gap):
+        is_judged = self._judges(gap)
+        if not is_sure or is_judged:
             ranking = rankings.get(prediction) or self._rank([gap])[prediction]
             allowed = gap._replace(probabilities={pronoun: probability} if is_sure else probabilities)
             referent, pronoun, probability = _best_pair(allowed, ranking, memory.while_typing, False)
         if prediction.pronoun_probabilities is not None:
             prediction.pronoun, prediction.pronoun_score = pronoun, min(probability, 1.0)
-            if self.acceptability and self._judges(gap) and pronoun in doc.sentence.grammar.overt_pronouns:
+            if self.acceptability and is_judged and pronoun in doc.sentence.grammar.overt_pronouns:
                 prediction.insertion_features = _insertion_features(gap, ranking, referent)
                 prediction.acceptability = self.acceptability.probability(prediction.insertion_features)
         if prediction.candidate.role == "subject":

@@ -60,17 +60,9 @@ def map_nodes(tree: Node, change: Callable[[Node], Node]) -> Node:
     return change(tree)
 
 
-def phrases_in(tree: Node) -> list[Node]:
-    """Return every node that has children, level by level."""
-    phrases = [tree] if tree.children else []
-    for phrase in phrases:
-        phrases += [child for child in phrase.children if child.children]
-    return phrases
-
-
 def change_phrases(tree: Node, change: Callable[[Node], Node]) -> Node:
     """Do what ``map_nodes`` does, for a ``change`` that applies only to a few phrases with several children."""
-    if all(change(phrase) is phrase for phrase in phrases_in(tree) if len(phrase.children) > 1):
+    if all(change(phrase) is phrase for phrase in walk(tree) if len(phrase.children) > 1):
         return tree
     return map_nodes(tree, change)
 

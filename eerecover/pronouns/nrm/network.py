@@ -124,9 +124,8 @@ class ForwardPass:
         cues = ops.dropout(ops.sum_rows(ops.weights["cues"], cue_rows))
         gaps = ops.linear("gap", ops.concatenate(before, after, cues))
         if self._encoded is not None:
-            beside = self._as_read_beside(ops.take(self._encoded, np.stack([tokens - 1, tokens], 1).ravel())).reshape(
-                len(tokens), -1
-            )
+            pairs = np.stack([tokens - 1, tokens], 1).ravel()  # the tokens before and after each gap
+            beside = self._as_read_beside(ops.take(self._encoded, pairs)).reshape(len(tokens), -1)
             gaps = gaps + ops.linear("gap.states", beside)
         gaps = ops.relu(gaps)
         context = self._attend(gaps, tokens)
