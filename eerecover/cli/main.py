@@ -16,6 +16,7 @@ from types import ModuleType
 from eerecover._version import __version__
 from eerecover.cli.arguments import UsageError
 from eerecover.errors import EERecoverError
+from eerecover.learn.collector import GC_THRESHOLD
 
 # Each is a module of this package, imported only when it is run. Its docstring is its line in --help, and it has:
 #   parse(parser, words), which declares the command's options and returns their values as a frozen record;
@@ -23,8 +24,6 @@ from eerecover.errors import EERecoverError
 _COMMANDS = ("recover", "parse", "strip", "check", "clauses", "pronouns", "score", "train", "join", "experiment")
 _OUT_OF_MEMORY = "out of memory; give it more, use fewer --jobs, or split the longest trees or lines"
 _SIGNAL_STATUS = 128  # a shell's exit status for a signal is this plus its number
-# A batch of trees is many small objects that die together; collecting every 700 of them wastes a fifth of the time.
-_GC_THRESHOLD = 50_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -64,7 +63,7 @@ def _overview_parser() -> argparse.ArgumentParser:
 
 def _run(command: ModuleType, arguments: object) -> int:
     """Run the command and return its exit status, with each error that a user can mend as one message."""
-    gc.set_threshold(_GC_THRESHOLD)
+    gc.set_threshold(GC_THRESHOLD)
     atexit.register(gc.freeze)  # or the collector takes the whole model apart as Python ends
     try:
         with _stopping_cleanly():

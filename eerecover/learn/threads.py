@@ -1,18 +1,19 @@
 """Keeping numpy to one thread. Our matrices are so small that more threads only spin, and take other work's cores."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 
-class _SharedLimit:
+class SharedLimit:
     """The limit holds for the whole process, so the first thread to need it sets it, and the last one lifts it."""
 
-    def __init__(self) -> None:
+    def __init__(self, set_limit: Callable[[], AbstractContextManager[Any]]) -> None:
+        self._set_limit = set_limit
         self._lock = threading.Lock()
         self._users = 0
         self._limit = ExitStack()
@@ -21,7 +22,7 @@ class _SharedLimit:
     def __call__(self) -> Iterator[None]:
         with self._lock:
             if not self._users:
-                self._limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+                self._limit.enter_context(self._set_limit())
             self._users += 1
         try:
             yield
@@ -37,4 +38,4 @@ def _controller() -> Any:
     return ThreadpoolController()  # it searches the loaded libraries, which is slow
 
 
-one_blas_thread = _SharedLimit()
+one_blas_thread = SharedLimit(lambda: _controller().limit(limits=1, user_api="blas"))

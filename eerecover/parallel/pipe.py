@@ -12,6 +12,7 @@ from eerecover.errors import EERecoverWarning, InputError
 from eerecover.io.batching import PrecedingBatches
 from eerecover.io.convert import to_class_of, to_node
 from eerecover.io.nested import find_trees, is_nested_tree
+from eerecover.learn.collector import rare_collections
 from eerecover.syntax.language import FOREIGN_ADVICE, is_foreign
 from eerecover.trees.node import FAILED_PARSE, Node
 from eerecover.writers.analysis import Analysis, analysis_of, with_tree
@@ -81,17 +82,28 @@ class TreeStream:
 
     def results(self, work: TreeWork, jobs: int = 1, uses_torch: bool = False) -> Iterator[Any]:
         """Yield each recovered tree in the class that it came in, or its ``Analysis`` if the work makes those."""
-        for batch in self._outputs(work, jobs, uses_torch):
-            for result in batch:
-                original = self._waiting.popleft()
-                if original is _SKIPPED:
-                    continue
-                if result.is_foreign:
+        outputs = self._outputs(work, jobs, uses_torch)
+        while (answers := self._next_answers(outputs)) is not None:
+            for answer, is_foreign_tree in answers:
+                if is_foreign_tree:
                     warnings.warn(FOREIGN_ADVICE, EERecoverWarning, stacklevel=2)
-                tree = to_class_of(original, result.tree)
-                yield tree if result.analysis is None else with_tree(result.analysis, tree)
+                yield answer
         if self._error:
             raise self._error
+
+    @rare_collections()
+    def _next_answers(self, outputs: Iterator[list[PipedTree]]) -> list[tuple[Any, bool]] | None:
+        """Return the next batch's answers, each with whether its words are foreign, or None after the last."""
+        if (batch := next(outputs, None)) is None:
+            return None
+        answers = []
+        for result in batch:
+            original = self._waiting.popleft()
+            if original is not _SKIPPED:
+                tree = to_class_of(original, result.tree)
+                answer = tree if result.analysis is None else with_tree(result.analysis, tree)
+                answers.append((answer, result.is_foreign))
+        return answers
 
     def _outputs(self, work: TreeWork, jobs: int, uses_torch: bool) -> Iterator[list[PipedTree]]:
         batches = batches_of_docs(self._docs())

@@ -1,5 +1,6 @@
 """``Recoverer.pipe``, and the forms that a document may have in Python."""
 
+import gc
 import itertools
 import json
 from pathlib import Path
@@ -84,3 +85,20 @@ def test_the_limit_on_threads_ends_with_its_last_user():
     assert 1 in [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
     second.__exit__(None, None, None)
     assert threadpool_info() == before
+
+
+@pytest.mark.parametrize(("own", "while_reading"), [(700, 50_000), (0, 0), (90_000, 90_000)])
+def test_the_collector_is_as_the_user_set_it_between_answers(fast, own, while_reading):
+    seen = []
+
+    def trees():
+        seen.append(gc.get_threshold()[0])
+        yield "(IP (VP (VV 走)))"
+
+    before = gc.get_threshold()
+    gc.set_threshold(own)
+    try:
+        seen += [gc.get_threshold()[0] for _ in eerecover.Recoverer(fast).pipe(trees())]
+        assert (seen, gc.get_threshold()) == ([while_reading, own], (own, *before[1:]))
+    finally:
+        gc.set_threshold(*before)
